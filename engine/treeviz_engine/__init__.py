@@ -1,0 +1,1 @@
+"""Games, evaluations and searches. Users reach them through `treeviz`."""

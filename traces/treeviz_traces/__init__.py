@@ -1,0 +1,1 @@
+"""The trace format: events, writing, reading and importing. Users reach it through `treeviz`."""

@@ -1,0 +1,34 @@
+"""The errors that users are meant to read: one line that names the cause."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_MOST_CHOICES_LISTED = 16
+
+
+class TreevizError(Exception):
+    """Bad input or usage. The command line prints the message and ends with status 2."""
+
+
+class TraceError(TreevizError):
+    """A trace that cannot be read or written."""
+
+
+class LimitError(TreevizError):
+    """Input past one of the limits in `limits.py`."""
+
+
+def unknown(kind: str, typed: str, choices: Iterable[str], where: str = "") -> TreevizError:
+    """The error for a mistyped name, with the nearest valid choice."""
+    names = list(dict.fromkeys(choices))
+    message = f"unknown {kind} {shorten(typed)!r}{' ' + where if where else ''}."
+    if nearest := get_close_matches(typed[:200], names[:10_000], n=1, cutoff=0.5):
+        message += f" Did you mean {nearest[0]!r}?"
+    if names:
+        more = ", ..." if len(names) > _MOST_CHOICES_LISTED else "."
+        message += f" Choose from: {', '.join(names[:_MOST_CHOICES_LISTED])}{more}"
+    return TreevizError(message)
+
+
+def shorten(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 3] + "..."

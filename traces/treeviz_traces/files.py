@@ -1,0 +1,54 @@
+"""Writing files without losing the ones that are there."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeAlias
+
+from treeviz_traces.errors import TreevizError, unknown
+
+PathLike: TypeAlias = str | os.PathLike[str]
+
+
+def draft_of(path: Path) -> Path:
+    """Where the next version of `path` is written. It keeps the ending, by which libraries choose a format."""
+    return path.with_name(f"{path.stem}.part{os.getpid()}{path.suffix}")
+
+
+@contextmanager
+def replacing(path: PathLike) -> Iterator[Path]:
+    """Give a draft to write to, which takes the place of `path` only if the block succeeds."""
+    target = Path(path).resolve()
+    draft = draft_of(target)
+    try:
+        yield draft
+        draft.replace(target)
+    except OSError as error:
+        raise write_error(path, error) from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def write_error(path: PathLike, error: OSError) -> TreevizError:
+    cause = error.strerror or str(error)
+    if not Path(path).resolve().parent.is_dir():
+        cause = f"there is no folder {Path(path).parent}"
+    return TreevizError(f"cannot write {path}: {cause}.")
+
+
+def missing_file(path: PathLike) -> TreevizError:
+    """The error for a file that is not there, with the nearest name in its folder."""
+    wanted = Path(path)
+    neighbours = sorted(wanted.parent.iterdir()) if wanted.parent.is_dir() else []
+    alike = [file for file in neighbours if file.suffix == wanted.suffix or file.stem == wanted.stem]
+    return unknown("file", str(wanted), map(str, alike), "(it does not exist)")
+
+
+def refuse_overwriting(output: PathLike | None, inputs: Iterable[PathLike | None]) -> None:
+    if output is None or not Path(output).exists():
+        return
+    for source in inputs:
+        if source is not None and os.path.exists(source) and Path(output).samefile(source):  # noqa: PTH110
+            raise TreevizError(f"{output} is an input of this command. Choose another name for the output.")

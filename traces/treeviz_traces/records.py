@@ -1,0 +1,77 @@
+"""What a trace knows besides its events: each search's totals and result, and source lines."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How much to record. Whatever is left out is still counted."""
+
+    plies: int | None = None
+    path: tuple[str, ...] = ()
+    events: int | None = None
+
+
+class Totals(NamedTuple):
+    """Counts for the whole search, with what a budget left out; `left_out` says how many nodes that was."""
+
+    nodes: int = 0
+    leaves: int = 0
+    pruned: int = 0
+    cutoffs: int = 0
+    passes: int = 0
+    left_out: int = 0
+
+
+class Result(NamedTuple):
+    """What the search answered. `traced` says whether `seconds` includes the recording."""
+
+    value: float | None = None
+    move: str | None = None
+    seconds: float | None = None
+    traced: bool = True
+    untraced_seconds: float | None = None
+
+
+class Site(NamedTuple):
+    file: str
+    line: int
+    function: str = ""
+
+
+@dataclass
+class SearchRecord:
+    """One search: its rows are `start` to `stop` of the trace. With no `result`, it never ended."""
+
+    start: int
+    stop: int
+    info: dict[str, Any]
+    totals: Totals = field(default_factory=Totals)
+    result: Result | None = None
+
+
+@dataclass
+class Catalogue:
+    """The notes of all batches, added up."""
+
+    info: dict[str, Any] = field(default_factory=dict)
+    labels: list[str] = field(default_factory=list)
+    sites: list[Site | None] = field(default_factory=lambda: [None])
+    sources: dict[str, dict[int, str]] = field(default_factory=dict)
+    searches: list[SearchRecord] = field(default_factory=list)
+
+    def add(self, notes: dict[str, Any]) -> None:
+        self.info.update(notes["info"])
+        self.labels += notes["labels"]
+        self.sites += [Site(*site) for site in notes["sites"]]
+        for file, line, text in notes["sources"]:
+            self.sources.setdefault(file, {})[line] = text
+        for note in notes["searches"]:
+            if note["index"] == len(self.searches):
+                self.searches.append(SearchRecord(note["start"], note["start"], {}))
+            record = self.searches[note["index"]]
+            record.stop = note["stop"]
+            record.info.update(note["info"])
+            record.totals = Totals(**note["totals"])
+            record.result = Result(**note["result"]) if note["result"] else None

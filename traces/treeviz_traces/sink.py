@@ -1,0 +1,63 @@
+"""Where a writer's batches go: a `.tvz` file, or temporary storage."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
+
+from treeviz_traces import container
+from treeviz_traces.files import PathLike, draft_of, write_error
+
+_MOST_IN_MEMORY = 32 * 2**20
+
+
+class Sink:
+    """A new file is written in place, so that a kill leaves it readable.
+
+    An earlier file of the same name stays until its successor is finished.
+    """
+
+    def __init__(self, path: PathLike | None) -> None:
+        self.path = None if path is None else Path(path)
+        self.failed = False
+        self._draft: Path | None = None
+        self.file: IO[bytes]
+        if self.path is None:
+            self.file = SpooledTemporaryFile(_MOST_IN_MEMORY)  # noqa: SIM115
+        else:
+            self._draft = draft_of(self.path.resolve()) if self.path.is_file() else None
+            try:
+                self.file = (self._draft or self.path).open("wb", buffering=0)
+            except OSError as error:
+                raise write_error(self.path, error) from None
+        self.header_size = self._write(0, container.encode_header())
+
+    def write_batch(self, offset: int, columns: Mapping[str, Any], rows: int, notes: dict[str, Any]) -> int:
+        """Return the next offset. The caller keeps it, so a write that Ctrl-C broke is simply done again."""
+        message = container.encode_batch(columns, rows, notes)
+        return self._write(offset, message + container.TRAILER if notes["end"] else message)
+
+    def close(self) -> None:
+        if self.path is not None:
+            self.file.close()
+            if self._draft is not None:
+                self._draft.replace(self.path.resolve())
+
+    def discard(self) -> None:
+        """Leave things as they were before."""
+        self.file.close()
+        if self.path is not None and (self._draft or self.path).is_file():
+            (self._draft or self.path).unlink()
+
+    def _write(self, offset: int, message: bytes) -> int:
+        try:
+            self.file.seek(offset)
+            rest = memoryview(message)
+            while rest:
+                rest = rest[self.file.write(rest) :]
+        except OSError as error:
+            self.failed = True
+            if self._draft is not None:
+                self.discard()
+            raise write_error(self.path or "a temporary trace", error) from None
+        return offset + len(message)

@@ -1,0 +1,398 @@
+"""The one way that events get into a trace. It takes the codes of `vocabulary`; `Recorder` is its friendly face."""
+
+# Compiled by mypyc.
+
+from typing import Any, Final
+
+from librt.time import time
+from librt.vecs import vec
+from mypy_extensions import i16, i32, i64, u8
+
+from treeviz_traces.errors import LimitError, TraceError, shorten
+from treeviz_traces.limits import (
+    MAX_LABEL_CHARACTERS,
+    MAX_LABELS,
+    MAX_PLIES,
+    MAX_SEARCH_EVENTS,
+    MAX_TEXT_CHARACTERS,
+)
+from treeviz_traces.records import Budget, Result, Totals
+from treeviz_traces.rows import BATCH_ROWS, Rows, blank_rows
+from treeviz_traces.vocabulary import (
+    CUTOFF,
+    ENTER,
+    EXIT,
+    LEAF,
+    LEFT_OUT,
+    NEGATED,
+    NO_BOUND,
+    NO_REASON,
+    PARTIAL,
+    PRUNED,
+    UNKNOWN,
+    UNKNOWN_DEPTH,
+)
+
+FLUSH_SECONDS: Final = 0.5
+_MOST_TEXT_IN_BATCH: Final = 16 * 2**20
+_UNLIMITED: Final = 2**62
+_DEEPEST: Final = 32767
+
+
+class EventWriter:
+    """Call `begin_search`, the four events in order, then `end_search`. Nesting gives the structure.
+
+    The `set_` methods add details to the event that comes next. A search may have several roots: its
+    passes or, for MCTS, its simulations.
+    """
+
+    def __init__(self, sink: Any, budget: Budget | None = None) -> None:
+        self._sink = sink
+        self._offset: i64 = sink.header_size
+        self._rows: Rows = blank_rows()
+        self._size: i64 = 0
+        self._flushed_rows: i64 = 0
+        self._flushed_at = time()
+        self._has_details = False
+        self._text_size: i64 = 0
+        self._notes = _blank_notes()
+        self._label_ids: dict[str, int] = {}
+        self._site_ids: dict[tuple[str, int, str], int] = {}
+
+        self.ply: i64 = 0  # of the next node; also the number of open ones
+        self._open_side = vec[u8]([0] * 64)
+        self._open_sign = vec[u8]([0] * 64)
+        self._open_path = vec[i64]([0] * 64)
+
+        self.searches: i64 = 0
+        self._search: dict[str, Any] | None = None
+        self._is_mcts = False
+        self._path_ids: dict[int, int] = {}
+        self._nodes: i64 = 0
+        self._leaves: i64 = 0
+        self._pruned: i64 = 0
+        self._cutoffs: i64 = 0
+        self._passes: i64 = 0
+        self._left_out: i64 = 0
+
+        budget = budget or Budget()
+        self._has_budget = budget != Budget()
+        self._only_path = vec[i64]([self.label(move) for move in budget.path])
+        self._last_ply: i64 = _UNLIMITED if budget.plies is None else budget.plies
+        self._most_rows: i64 = _UNLIMITED if budget.events is None else budget.events
+        self._hidden_from: i64 = _UNLIMITED  # nodes at this ply and deeper are counted, not written
+        self._hidden_nodes: i64 = 0
+        self.is_full = False  # the budget of events is spent
+
+    # Names and notes
+
+    def label(self, move: str) -> i64:
+        """The code that stands for a move's name in this trace."""
+        known = self._label_ids.get(move)
+        if known is not None:
+            return known
+        if len(move) > MAX_LABEL_CHARACTERS:
+            raise LimitError(f"the move {shorten(move)!r} is over the limit of {MAX_LABEL_CHARACTERS:,} characters.")
+        if len(self._label_ids) >= MAX_LABELS:
+            raise LimitError(f"a trace is limited to {MAX_LABELS:,} different move names.")
+        self._notes["labels"].append(move)
+        return self._label_ids.setdefault(move, len(self._label_ids))
+
+    def site(self, file: str, line: int, function: str = "") -> i64:
+        """The code that stands for a place in the source."""
+        place = (file, line, function)
+        if place not in self._site_ids:
+            self._notes["sites"].append(place)
+            self._site_ids[place] = len(self._site_ids) + 1
+        return self._site_ids[place]
+
+    def add_source(self, file: str, lines: dict[int, str]) -> None:
+        """Store source lines, by number, since opening a trace never reads a file that it names."""
+        self._notes["sources"] += [(file, line, text) for line, text in lines.items()]
+
+    def describe_trace(self, info: dict[str, Any]) -> None:
+        self._notes["info"].update(info)
+
+    def describe_search(self, info: dict[str, Any]) -> None:
+        self._open_search()["info"].update(info)
+
+    # Searches
+
+    def begin_search(self, info: dict[str, Any]) -> None:
+        """`docs/trace-format.md` lists the keys of `info`. A search that is still open stays unfinished."""
+        self._leave_search()
+        start = self._flushed_rows + self._size
+        self._search = {"index": self.searches, "start": start, "info": dict(info), "result": None}
+        self.searches += 1
+        self._is_mcts = info.get("kind") == "mcts"
+        self._path_ids = {}
+        self._nodes = self._leaves = self._pruned = self._cutoffs = self._passes = self._left_out = 0
+
+    def end_search(self, result: Result, totals: Totals | None = None) -> None:
+        """`totals` replaces the writer's own counts, for events that were copied from a budgeted trace."""
+        if self.ply == 0:
+            self._open_search()["result"] = result._asdict()
+        if totals is not None:
+            self._nodes, self._leaves, self._pruned = totals.nodes, totals.leaves, totals.pruned
+            self._cutoffs, self._passes = totals.cutoffs, totals.passes
+            self._left_out = max(self._left_out, totals.left_out)
+        self._leave_search()
+        self.flush_if_due()
+
+    def totals(self) -> Totals:
+        return Totals(self._nodes, self._leaves, self._pruned, self._cutoffs, self._passes, self._left_out)
+
+    # Details of the next event
+
+    def set_key(self, key: i64) -> None:
+        self._rows.key[self._detail_row()] = key
+
+    def set_site(self, site: i64) -> None:
+        self._rows.site[self._detail_row()] = i32(site)
+
+    def set_visits(self, count: i64, total: float) -> None:
+        """MCTS: the node's statistics before the simulation on ENTER, and after it on LEAF and EXIT."""
+        row = self._detail_row()
+        self._rows.count[row] = count
+        self._rows.total[row] = total
+
+    def set_selection(self, prior: float, score: float) -> None:
+        """The move's probability (a prior, or a chance outcome's), and the score by which MCTS selected it."""
+        row = self._detail_row()
+        self._rows.prior[row] = prior
+        self._rows.score[row] = score
+
+    def set_left_out(self, nodes: i64) -> None:
+        """For a LEAF with the reason LEFT_OUT, or a PARTIAL EXIT: the nodes that the producer did not send."""
+        self._nodes += nodes
+        self._left_out += nodes
+        if self.ply >= self._hidden_from:
+            self._hidden_nodes += nodes
+        else:
+            self._rows.count[self._detail_row()] = nodes
+
+    def set_text(self, position: str, fields: str = "") -> None:
+        """The position as text, and the user's own fields as a JSON object."""
+        size = len(position) + len(fields)
+        if size > MAX_TEXT_CHARACTERS:
+            raise LimitError(f"an event's position and fields are over the limit of {MAX_TEXT_CHARACTERS:,} characters.")
+        if self._text_size > _MOST_TEXT_IN_BATCH:
+            self.flush()
+        rows = self._rows
+        if not rows.position:
+            rows.position, rows.fields = [""] * (BATCH_ROWS + 1), [""] * (BATCH_ROWS + 1)
+        row = self._detail_row()
+        rows.position[row] = position
+        rows.fields[row] = fields
+        self._text_size += size
+
+    # Events
+
+    def enter(self, move: i64, side: i64, alpha: float, beta: float, depth: i64, marks: i64, start: float) -> None:
+        """`start` is a value that the node has before any child (stand-pat), or UNKNOWN."""
+        ply = self.ply
+        if ply + 1 >= len(self._open_side):
+            self._deepen()
+        self._open_side[ply] = u8(side)
+        self._open_sign[ply] = u8(marks & NEGATED)
+        is_new = self._count_node(move)
+        if not self._has_budget or self._admits(is_new):
+            self._fill(ENTER, move, side, start, alpha, beta, depth, NO_BOUND, NO_REASON, marks)
+            if self._has_budget and self._is_edge_of_budget(move):
+                # The row waits, uncommitted, to become a LEAF when its value is known.
+                self._hidden_from = ply + 1
+            else:
+                self._commit()
+        self.ply = ply + 1
+
+    def leaf(
+        self,
+        move: i64,
+        side: i64,
+        value: float,
+        alpha: float,
+        beta: float,
+        depth: i64,
+        bound: i64,
+        reason: i64,
+        marks: i64,
+    ) -> None:
+        is_new = self._count_node(move)
+        self._leaves += 1
+        if not self._has_budget or self._admits(is_new):
+            self._fill(LEAF, move, side, value, alpha, beta, depth, bound, reason, marks)
+            self._commit()
+
+    def exit(self, best: i64, value: float, alpha: float, beta: float, bound: i64, reason: i64, marks: i64) -> None:
+        """Close the open node, with its chosen move and final window. Side and sign are its ENTER's."""
+        if self.ply == 0:
+            raise TraceError("EXIT with no open node.")
+        if reason == CUTOFF:
+            self._cutoffs += 1
+        self.ply -= 1
+        ply = self.ply
+        if ply >= self._hidden_from:
+            return
+        if ply + 1 == self._hidden_from:
+            row = self._size
+            if not self._is_mcts:
+                self._rows.count[row] = self._hidden_nodes
+                self._has_details = True
+            self._hidden_nodes = 0
+            if not self.is_full:
+                self._hidden_from = _UNLIMITED
+                self._rows.event[row], self._rows.value[row] = u8(LEAF), value
+                self._rows.bound[row], self._rows.reason[row] = u8(bound), u8(LEFT_OUT)
+                self._commit()
+                return
+            self._hidden_from = ply
+            marks |= PARTIAL
+        marks |= i64(self._open_sign[ply])
+        self._fill(EXIT, best, i64(self._open_side[ply]), value, alpha, beta, UNKNOWN_DEPTH, bound, reason, marks)
+        self._commit()
+
+    def pruned(self, move: i64, alpha: float, beta: float, reason: i64) -> None:
+        """Skip one move of the open node, or with UNKNOWN_MOVE the rest. The window is the open node's."""
+        if self.ply == 0:
+            raise TraceError("PRUNED with no open node.")
+        self._pruned += 1
+        if not self._has_budget or self._admits(False):
+            side, sign = i64(self._open_side[self.ply - 1]), i64(self._open_sign[self.ply - 1])
+            self._fill(PRUNED, move, side, UNKNOWN, alpha, beta, UNKNOWN_DEPTH, NO_BOUND, reason, sign)
+            self._commit()
+
+    # Flushing
+
+    def flush_if_due(self) -> None:
+        """Call this often from a slow producer: a kill then loses under a second."""
+        if time() - self._flushed_at >= FLUSH_SECONDS:
+            self.flush()
+
+    def flush(self) -> None:
+        self._write_batch(False)
+
+    def finish(self) -> None:
+        """Write the last batch, with the end marker."""
+        self._leave_search()
+        self._write_batch(True)
+
+    def _write_batch(self, is_last: bool) -> None:
+        notes = {**self._notes, "end": is_last}
+        if self._search is not None:
+            notes["searches"] = [*notes["searches"], self._search_note(self._search)]
+        size = self._size
+        self._offset = self._sink.write_batch(self._offset, self._rows.by_name(), size, notes)
+        self._flushed_rows += size
+        self._size = self._text_size = 0
+        self._notes = _blank_notes()
+        self._flushed_at = time()
+        if self._search is not None:
+            self._search["info"] = {}
+            if self._flushed_rows - self._search["start"] > MAX_SEARCH_EVENTS:
+                raise LimitError(f"a recorded search is limited to {MAX_SEARCH_EVENTS:,} events.")
+        for column in self._rows.by_name().values():
+            if len(column):
+                column[0] = column[size]  # the row to come may have its details already
+        if self._has_details:
+            self._rows.clear_details(1, size + 1)
+
+    def _open_search(self) -> dict[str, Any]:
+        if self._search is None:
+            raise TraceError("no search is open.")
+        return self._search
+
+    def _search_note(self, search: dict[str, Any]) -> dict[str, Any]:
+        return {**search, "stop": self._flushed_rows + self._size, "totals": self.totals()._asdict()}
+
+    def _leave_search(self) -> None:
+        if self._search is not None:
+            self._notes["searches"].append(self._search_note(self._search))
+        self._search = None
+        self.ply = self._hidden_nodes = 0
+        self._hidden_from = 0 if self.is_full else _UNLIMITED
+        self._rows.clear_details(self._size, self._size + 1)
+
+    # Rows
+
+    def _fill(
+        self,
+        event: i64,
+        move: i64,
+        side: i64,
+        value: float,
+        alpha: float,
+        beta: float,
+        depth: i64,
+        bound: i64,
+        reason: i64,
+        marks: i64,
+    ) -> None:
+        rows, row = self._rows, self._size
+        rows.event[row] = u8(event)
+        rows.ply[row] = i16(self.ply)
+        rows.move[row] = i32(move)
+        rows.side[row] = u8(side)
+        rows.value[row] = value
+        rows.alpha[row] = alpha
+        rows.beta[row] = beta
+        rows.depth[row] = i16(depth if UNKNOWN_DEPTH <= depth <= _DEEPEST else UNKNOWN_DEPTH)
+        rows.bound[row] = u8(bound)
+        rows.reason[row] = u8(reason)
+        rows.marks[row] = i32(marks)
+
+    def _commit(self) -> None:
+        self._size += 1
+        if self._size == BATCH_ROWS:
+            self.flush()
+
+    def _detail_row(self) -> i64:
+        """The details of a hidden event go to the spare row, which is never written."""
+        self._has_details = True
+        return BATCH_ROWS if self.ply >= self._hidden_from else self._size
+
+    def _deepen(self) -> None:
+        if self.ply >= MAX_PLIES:
+            raise LimitError(f"the search is deeper than the limit of {MAX_PLIES:,} plies.")
+        more = [0] * int(min(self.ply, MAX_PLIES - self.ply))
+        self._open_side = vec[u8]([*self._open_side, *more])
+        self._open_sign = vec[u8]([*self._open_sign, *more])
+        self._open_path = vec[i64]([*self._open_path, *more])
+
+    def _count_node(self, move: i64) -> bool:
+        """Say whether the node is a new one: MCTS counts each move path once."""
+        ply = self.ply
+        if ply == 0:
+            self._open_search()
+            self._passes += 1
+        if self._is_mcts:
+            edge = (self._open_path[ply - 1] << 32) + move + 2 if ply else 0
+            known = self._path_ids.get(edge)
+            if known is not None:
+                self._open_path[ply] = known
+                return False
+            self._open_path[ply] = self._path_ids[edge] = len(self._path_ids) + 1
+        self._nodes += 1
+        return True
+
+    # Budgets
+
+    def _admits(self, is_new_node: bool) -> bool:
+        # Room is kept for the EXIT of each open node, and of this one.
+        if self.ply < self._hidden_from and self._flushed_rows + self._size + self.ply + 2 > self._most_rows:
+            self.is_full = True
+            self._hidden_from = self.ply
+            self._rows.clear_details(self._size, self._size + 1)
+        if self.ply < self._hidden_from:
+            return True
+        if is_new_node:
+            self._hidden_nodes += 1
+            self._left_out += 1
+        return False
+
+    def _is_edge_of_budget(self, move: i64) -> bool:
+        ply = self.ply
+        return ply >= self._last_ply or (0 < ply <= len(self._only_path) and move != self._only_path[ply - 1])
+
+
+def _blank_notes() -> dict[str, Any]:
+    return {"info": {}, "labels": [], "sites": [], "sources": [], "searches": []}

@@ -1,0 +1,95 @@
+"""The `treeviz` command: finds the subcommand, and turns errors into one line and a status."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from treeviz_traces.errors import TreevizError, unknown
+
+# Each is the function of that name in the module of that name.
+COMMANDS = (
+    "demo",
+    "run",
+    "check",
+    "verify",
+    "view",
+    "search",
+    "stats",
+    "compare",
+    "sweep",
+    "export",
+    "generate",
+    "match",
+    "evals",
+    "play",
+    "perft",
+)
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from treeviz.build_info import describe_build
+
+        print(describe_build())
+        raise typer.Exit
+
+
+def _treeviz(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and build.")
+    ] = False,
+) -> None:
+    """The debugger for game-tree search. Start with: treeviz demo"""
+
+
+def build_app(arguments: list[str]) -> typer.Typer:
+    """Only the command that was asked for is loaded."""
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    app.callback()(_treeviz)
+    asked = arguments[0] if arguments and not arguments[0].startswith("-") else None
+    if asked is not None and asked not in COMMANDS:
+        raise unknown("command", asked, COMMANDS)
+    for name in [asked] if asked else COMMANDS:
+        try:
+            module = import_module(f"treeviz.cli.{name}")
+        except ModuleNotFoundError:  # UNBUILT
+            continue
+        app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(getattr(module, name))
+    return app
+
+
+def execute(arguments: list[str]) -> int:
+    """Run one command and return its exit status."""
+    try:
+        status = build_app(arguments)(arguments or ["--help"], prog_name="treeviz", standalone_mode=False)
+    except TreevizError as error:
+        return _refuse(str(error))
+    except typer.TyperException as error:
+        return _refuse(error.format_message())
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except OSError as error:
+        return _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    return status if isinstance(status, int) else 0
+
+
+def _refuse(message: str) -> int:
+    from treeviz.reporting.wording import printable
+
+    print(f"treeviz: {printable(message)}", file=sys.stderr)
+    return BAD_INPUT
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # some consoles cannot show α
+    sys.exit(execute(sys.argv[1:]))

@@ -1,0 +1,38 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from treeviz_traces.moves import parse_moves
+from treeviz_traces.records import Budget
+
+Game = Annotated[
+    str,
+    typer.Argument(
+        metavar="GAME", help="tictactoe, connect4, kalah, konane, chess, openspiel:NAME, FILE.py:NAME, or a tree."
+    ),
+]
+TraceFile = Annotated[
+    str, typer.Argument(metavar="TRACE", help="A .tvz file, JSON Lines or a text log; - is standard input.")
+]
+Moves = Annotated[str | None, typer.Option("--moves", help='Moves to play first, such as "3 3 4".')]
+Position = Annotated[str | None, typer.Option("--position", help="The board to start from, as text or a FEN.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Outputs = Annotated[
+    list[Path] | None,
+    typer.Option("-o", "--output", help="Save the tables (csv, md, tex) or the charts (svg, png, pdf, html)."),
+]
+
+SearchNumber = Annotated[int | None, typer.Option("--search", help="Which search of the trace, from 0.")]
+MovePath = Annotated[str | None, typer.Option("--path", help='Only the subtree under these moves, such as "4 3".')]
+Plies = Annotated[int | None, typer.Option("--plies", min=0, help="Only this many plies.")]
+
+RecordPlies = Annotated[int | None, typer.Option("--record-plies", min=0, help="Record down to this ply only.")]
+RecordPath = Annotated[str | None, typer.Option("--record-path", help="Record under these moves only.")]
+RecordEvents = Annotated[int | None, typer.Option("--record-events", min=2, help="Record at most so many events.")]
+
+
+def budget(plies: int | None, path: str | None, events: int | None) -> Budget:
+    return Budget(plies, tuple(parse_moves(path)), events)

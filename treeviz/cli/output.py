@@ -1,0 +1,41 @@
+"""How commands print."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from treeviz.reporting.report import Report
+from treeviz_traces.files import PathLike, refuse_overwriting
+
+
+def show(
+    report: Report, as_json: bool, outputs: Iterable[Path] | None = None, inputs: Iterable[PathLike | None] = ()
+) -> None:
+    """Save the report wherever `-o` says, but never over one of the `inputs`; then print it."""
+    sources = list(inputs)
+    for output in outputs or ():
+        refuse_overwriting(output, sources)
+        for saved in report.save(output):
+            print(f"Saved {saved}", file=sys.stderr)
+    if as_json:
+        print(report.to_json())
+    else:
+        from treeviz.reporting.terminal import print_report
+
+        print_report(report)
+
+
+@contextmanager
+def progress(label: str, unit: str) -> Iterator[Callable[[int, int | None], None]]:
+    """Give a function to call with the work done and the total, if known.
+
+    It shows on standard error once the work has taken a while: a bar on a terminal, else a line now and then.
+    """
+    from treeviz.cli.progress_display import ProgressDisplay
+
+    display = ProgressDisplay(label, unit)
+    try:
+        yield display.update
+    finally:
+        display.close()
