@@ -9,7 +9,11 @@ from setuptools import Extension, find_packages, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import CCompilerError, ExecError, PlatformError
 
-ROOTS = {"treeviz": "treeviz", "treeviz_engine": "engine/treeviz_engine", "treeviz_traces": "traces/treeviz_traces"}
+ROOTS = {
+    "treeviz": "treeviz",
+    "treeviz_engine": "engine/treeviz_engine",
+    "treeviz_traces": "traces/treeviz_traces",
+}
 MARKER = "# Compiled by mypyc."
 
 
@@ -57,7 +61,9 @@ class BuildIfPossible(build_ext):
 setup(
     package_dir=ROOTS,
     packages=[
-        name for package, folder in ROOTS.items() for name in find_packages(Path(folder).parent, include=[f"{package}*"])
+        name
+        for package, folder in ROOTS.items()
+        for name in find_packages(Path(folder).parent, include=[f"{package}*"])
     ],
     package_data={"": ["py.typed", "*.pyi", "*.json", "*.js", "*.css", "*.html", "*.h", "*.md", "assets/**/*"]},
     ext_modules=extensions(),

@@ -49,7 +49,7 @@ class Node:
         """The node's part of a path: its move or, where none was recorded, its place among its siblings."""
         if self.move is not None:
             return self.move
-        siblings = self.search.structure.children(self.search.structure.parent[self.step])
+        siblings = self.search.structure.children(int(self.search.structure.parent[self.step]))
         return str(np.searchsorted(np.asarray(siblings), self.step))
 
     @property

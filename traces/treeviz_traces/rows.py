@@ -10,7 +10,19 @@ from mypy_extensions import i16, i32, i64, u8
 from treeviz_traces.vocabulary import UNKNOWN
 
 BATCH_ROWS: Final = 65_536
-CORE_COLUMNS: Final = ("event", "ply", "move", "side", "value", "alpha", "beta", "depth", "bound", "reason", "marks")
+CORE_COLUMNS: Final = (
+    "event",
+    "ply",
+    "move",
+    "side",
+    "value",
+    "alpha",
+    "beta",
+    "depth",
+    "bound",
+    "reason",
+    "marks",
+)
 DETAIL_COLUMNS: Final = ("key", "site", "count", "total", "prior", "score", "position", "fields")
 
 

@@ -9,7 +9,7 @@ from mypy_extensions import i32, i64
 
 from treeviz_traces.errors import TraceError
 from treeviz_traces.rows import Rows
-from treeviz_traces.vocabulary import ENTER, EXIT, LEAF
+from treeviz_traces.vocabulary import ENTER, EXIT, LEAF, PRUNED
 
 
 class Structure:
@@ -24,24 +24,24 @@ class Structure:
         parent = vec[i32]([0] * events)
         end = vec[i32]([i32(events - 1)] * events)
         nodes_before = vec[i32]([0] * (events + 1))
-        step: i32 = 0
+        step: i64 = 0
         nodes: i32 = 0
-        current: i32 = -1
+        current: i64 = -1
         for rows in batches:
             for event in rows.event:
-                parent[step] = current
+                parent[step] = i32(current)
                 if event == ENTER:
                     current = step
                     nodes += 1
                 else:
-                    end[step] = step
+                    end[step] = i32(step)
                     if event == LEAF:
                         nodes += 1
                     elif current < 0:
                         raise TraceError(f"event {step} of this search belongs to no node.")
                     elif event == EXIT:
-                        end[current] = step
-                        current = parent[current]
+                        end[current] = i32(step)
+                        current = i64(parent[current])
                 step += 1
                 nodes_before[step] = nodes
         self.parent = parent
@@ -69,21 +69,21 @@ class PathTable:
         path = vec[i32]([0] * events)
         parent, move, last_step = vec[i32](), vec[i32](), vec[i32]()
         numbers: dict[int, int] = {}
-        step: i32 = 0
-        current: i32 = -1
+        step: i64 = 0
+        current: i64 = -1
         for rows in batches:
             for row in range(len(rows.event)):
                 event = rows.event[row]
-                path[step] = current
+                path[step] = i32(current)
                 if event == EXIT:
-                    current = parent[current]
-                elif event in (ENTER, LEAF):
-                    edge = (i64(current + 1) << 32) + i64(rows.move[row]) + 2 if current >= 0 else 0
-                    number = i32(numbers.setdefault(edge, len(numbers)))
-                    if i64(number) == len(parent):
-                        parent, move = append(parent, current), append(move, rows.move[row])
-                        last_step = append(last_step, step)
-                    path[step], last_step[number] = number, step
+                    current = i64(parent[current])
+                elif event != PRUNED:
+                    edge = ((current + 1) << 32) + i64(rows.move[row]) + 2 if current >= 0 else 0
+                    number: i64 = numbers.setdefault(edge, len(numbers))
+                    if number == len(parent):
+                        parent, move = append(parent, i32(current)), append(move, rows.move[row])
+                        last_step = append(last_step, i32(step))
+                    path[step], last_step[number] = i32(number), i32(step)
                     if event == ENTER:
                         current = number
                 step += 1

@@ -5,7 +5,7 @@
 from typing import Any, Final
 
 from librt.time import time
-from librt.vecs import vec
+from librt.vecs import extend, vec
 from mypy_extensions import i16, i32, i64, u8
 
 from treeviz_traces.errors import LimitError, TraceError, shorten
@@ -175,7 +175,9 @@ class EventWriter:
         """The position as text, and the user's own fields as a JSON object."""
         size = len(position) + len(fields)
         if size > MAX_TEXT_CHARACTERS:
-            raise LimitError(f"an event's position and fields are over the limit of {MAX_TEXT_CHARACTERS:,} characters.")
+            raise LimitError(
+                f"an event's position and fields are over the limit of {MAX_TEXT_CHARACTERS:,} characters."
+            )
         if self._text_size > _MOST_TEXT_IN_BATCH:
             self.flush()
         rows = self._rows
@@ -353,10 +355,10 @@ class EventWriter:
     def _deepen(self) -> None:
         if self.ply >= MAX_PLIES:
             raise LimitError(f"the search is deeper than the limit of {MAX_PLIES:,} plies.")
-        more = [0] * int(min(self.ply, MAX_PLIES - self.ply))
-        self._open_side = vec[u8]([*self._open_side, *more])
-        self._open_sign = vec[u8]([*self._open_sign, *more])
-        self._open_path = vec[i64]([*self._open_path, *more])
+        more: list[Any] = [0] * int(min(self.ply, MAX_PLIES - self.ply))
+        self._open_side = extend(self._open_side, more)
+        self._open_sign = extend(self._open_sign, more)
+        self._open_path = extend(self._open_path, more)
 
     def _count_node(self, move: i64) -> bool:
         """Say whether the node is a new one: MCTS counts each move path once."""

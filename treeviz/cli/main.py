@@ -41,7 +41,8 @@ def _print_version(asked: bool) -> None:
 
 def _treeviz(
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and build.")
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and build."),
     ] = False,
 ) -> None:
     """The debugger for game-tree search. Start with: treeviz demo"""

@@ -11,7 +11,8 @@ from treeviz_traces.records import Budget
 Game = Annotated[
     str,
     typer.Argument(
-        metavar="GAME", help="tictactoe, connect4, kalah, konane, chess, openspiel:NAME, FILE.py:NAME, or a tree."
+        metavar="GAME",
+        help="tictactoe, connect4, kalah, konane, chess, openspiel:NAME, FILE.py:NAME, or a tree.",
     ),
 ]
 TraceFile = Annotated[

@@ -10,7 +10,10 @@ from treeviz_traces.files import PathLike, refuse_overwriting
 
 
 def show(
-    report: Report, as_json: bool, outputs: Iterable[Path] | None = None, inputs: Iterable[PathLike | None] = ()
+    report: Report,
+    as_json: bool,
+    outputs: Iterable[Path] | None = None,
+    inputs: Iterable[PathLike | None] = (),
 ) -> None:
     """Save the report wherever `-o` says, but never over one of the `inputs`; then print it."""
     sources = list(inputs)
