@@ -14,8 +14,24 @@ class TraceError(TreevizError):
     """A trace that cannot be read or written."""
 
 
+class UnreadableLine(TraceError):
+    """A line of a log that is meant as an event. If it is the last one and not whole, it was cut short."""
+
+    def __init__(self, message: str, is_whole: bool) -> None:
+        super().__init__(message)
+        self.is_whole = is_whole
+
+
 class LimitError(TreevizError):
     """Input past one of the limits in `limits.py`."""
+
+
+class WriteError(TreevizError):
+    """A file that could not be written."""
+
+
+class TraceWarning(UserWarning):
+    """Something about a trace that its user must be told, though it opens."""
 
 
 def unknown(kind: str, typed: str, choices: Iterable[str], where: str = "") -> TreevizError:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeAlias
 
-from treeviz_traces.errors import TreevizError, unknown
+from treeviz_traces.errors import TreevizError, WriteError, unknown
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -31,11 +31,11 @@ def replacing(path: PathLike) -> Iterator[Path]:
             draft.unlink()
 
 
-def write_error(path: PathLike, error: OSError) -> TreevizError:
+def write_error(path: PathLike, error: OSError) -> WriteError:
     cause = error.strerror or str(error)
     if not Path(path).resolve().parent.is_dir():
         cause = f"there is no folder {Path(path).parent}"
-    return TreevizError(f"cannot write {path}: {cause}.")
+    return WriteError(f"cannot write {path}: {cause}.")
 
 
 def missing_file(path: PathLike) -> TreevizError:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+JSONL_VERSION = 1
+
 
 @dataclass(frozen=True)
 class Budget:

@@ -1,5 +1,6 @@
 """Where a writer's batches go: a `.tvz` file, or temporary storage."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
@@ -20,6 +21,7 @@ class Sink:
     def __init__(self, path: PathLike | None) -> None:
         self.path = None if path is None else Path(path)
         self.failed = False
+        self._process = os.getpid()
         self._draft: Path | None = None
         self.file: IO[bytes]
         if self.path is None:
@@ -34,11 +36,13 @@ class Sink:
 
     def write_batch(self, offset: int, columns: Mapping[str, Any], rows: int, notes: dict[str, Any]) -> int:
         """Return the next offset. The caller keeps it, so a write that Ctrl-C broke is simply done again."""
+        if os.getpid() != self._process:
+            return offset  # a forked child must not write into its parent's trace
         message = container.encode_batch(columns, rows, notes)
         return self._write(offset, message + container.TRAILER if notes["end"] else message)
 
     def close(self) -> None:
-        if self.path is not None:
+        if self.path is not None and os.getpid() == self._process:
             self.file.close()
             if self._draft is not None:
                 self._draft.replace(self.path.resolve())

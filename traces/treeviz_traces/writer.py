@@ -56,6 +56,7 @@ class EventWriter:
         self._has_details = False
         self._text_size: i64 = 0
         self._notes = _blank_notes()
+        self.labels: list[str] = []
         self._label_ids: dict[str, int] = {}
         self._site_ids: dict[tuple[str, int, str], int] = {}
 
@@ -96,6 +97,7 @@ class EventWriter:
         if len(self._label_ids) >= MAX_LABELS:
             raise LimitError(f"a trace is limited to {MAX_LABELS:,} different move names.")
         self._notes["labels"].append(move)
+        self.labels.append(move)
         return self._label_ids.setdefault(move, len(self._label_ids))
 
     def site(self, file: str, line: int, function: str = "") -> i64:

@@ -3,12 +3,14 @@
 import io
 import os
 import sys
+import warnings
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
-from treeviz_traces.errors import TreevizError, unknown
+from treeviz.reporting.wording import printable
+from treeviz_traces.errors import TraceWarning, TreevizError, unknown
 
 # Each is the function of that name in the module of that name.
 COMMANDS = (
@@ -67,7 +69,10 @@ def build_app(arguments: list[str]) -> typer.Typer:
 def execute(arguments: list[str]) -> int:
     """Run one command and return its exit status."""
     try:
-        status = build_app(arguments)(arguments or ["--help"], prog_name="treeviz", standalone_mode=False)
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", TraceWarning)
+            warnings.showwarning = _show_warning
+            status = build_app(arguments)(arguments or ["--help"], prog_name="treeviz", standalone_mode=False)
     except TreevizError as error:
         return _refuse(str(error))
     except typer.TyperException as error:
@@ -82,9 +87,11 @@ def execute(arguments: list[str]) -> int:
     return status if isinstance(status, int) else 0
 
 
-def _refuse(message: str) -> int:
-    from treeviz.reporting.wording import printable
+def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
+    print(f"treeviz: warning: {printable(str(message))}", file=sys.stderr)
 
+
+def _refuse(message: str) -> int:
     print(f"treeviz: {printable(message)}", file=sys.stderr)
     return BAD_INPUT
 
