@@ -1,6 +1,7 @@
 """What every benchmark shares: a measurement beside its peer's, and ways to time."""
 
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -32,3 +33,10 @@ def fastest_process(command: Sequence[object], repeats: int = 3, cwd: object = N
     words = [str(word) for word in command]
     folder = None if cwd is None else str(cwd)
     return fastest(lambda: subprocess.run(words, check=True, capture_output=True, cwd=folder), repeats)
+
+
+def peak_megabytes(program: str) -> float:
+    """The most memory that a new Python process holds while it runs `program`. Linux only."""
+    report = "\nprint(next(line for line in open('/proc/self/status') if line.startswith('VmHWM')).split()[1])"
+    done = subprocess.run([sys.executable, "-c", program + report], check=True, capture_output=True, text=True)
+    return int(done.stdout.split()[-1]) / 1024

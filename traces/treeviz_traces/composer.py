@@ -130,15 +130,15 @@ class Composer:
     def _open_node(self, draft: Draft) -> None:
         if not self._open and not (self._in_search and self._is_grouped):
             self.begin_search({}, False)
-        if self._is_waiting and draft.reason == STAND_PAT and draft.move == UNKNOWN_MOVE:
+        # Where moves are named, a first child with no move is still the open node's position.
+        is_same_position = self._is_waiting and draft.move == UNKNOWN_MOVE and bool(self.writer.labels)
+        if is_same_position and draft.reason == STAND_PAT and draft.event == LEAF:
             node = self._open[-1]
-            if node.opening.move != UNKNOWN_MOVE:
-                # Where moves are named, a stand-pat leaf with no move is the open node's own score.
-                node.best = node.opening.value = draft.value
-                node.opening.marks |= QUIESCENCE
-                return
+            node.best = node.opening.value = draft.value
+            node.opening.marks |= QUIESCENCE
+            return
         self.write_waiting()
-        mover = self._settle_side(draft)
+        mover = self._settle_side(draft, is_same_position and draft.marks & QUIESCENCE != 0)
         if draft.event == LEAF:
             self._write_leaf(draft)
             return
@@ -147,7 +147,7 @@ class Composer:
         if not self.infers:
             self.write_waiting()
 
-    def _settle_side(self, draft: Draft) -> i64:
+    def _settle_side(self, draft: Draft, is_hand_over: bool) -> i64:
         if self._open:
             parent = self._open[-1]
             mover, sign = parent.mover, parent.opening.sign
@@ -155,7 +155,7 @@ class Composer:
             mover, sign = MIN, 1
             self._root_side = MIN if draft.side == MIN else MAX
         if draft.side == UNSAID:
-            draft.side = MAX if mover == MIN else MIN
+            draft.side = MAX if (mover == MAX) == is_hand_over else MIN
         elif self.is_negamax and draft.side != CHANCE:
             draft.side = MAX if draft.side == self._root_side else MIN
         if draft.side != CHANCE:

@@ -185,6 +185,8 @@ def to_float(number: object) -> float:
     """NaN for None and for anything else that is no number."""
     if isinstance(number, float):
         return number
+    if isinstance(number, int) and -_LARGEST_EXACT <= number <= _LARGEST_EXACT:
+        return float(number)
     given: Any = parse_number(number) if isinstance(number, str) else number
     if given is None:
         return UNKNOWN

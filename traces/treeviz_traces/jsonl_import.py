@@ -211,7 +211,7 @@ def _set_value(draft: Draft, value: object, line: str) -> None:
 
 
 def _refuse_non_number(name: str, field: object) -> None:
-    if isinstance(field, bool | list | dict):
+    if isinstance(field, (bool, list, dict)):
         raise TraceError(f'"{name}" must be a number, not {shorten(json.dumps(field))}.')
 
 

@@ -1,20 +1,25 @@
 """Reads the text log: `ENTER | col=4 | val=MIN (a=-inf, b=inf)`, with any indentation."""
 
+# Compiled by mypyc.
+
 import json
 import re
+from typing import Final
 
 from treeviz_traces.composer import Composer
 from treeviz_traces.draft import EVENTS, SIDES, Draft
 from treeviz_traces.errors import TraceError, UnreadableLine, shorten
 from treeviz_traces.vocabulary import ABORTED, ENTER, EXIT, PRUNED, RAISED, UNKNOWN_MOVE
 
-_LINE = re.compile(r"\b(enter|leaf|exit|pruned|child|search)\s*+\|(\s*+\w++\s*+=.*)", re.IGNORECASE)
-_LOOKS_LIKE_EVENT = re.compile(r"\|\s*+(?:col|val|a|b)\s*+=|\b(?:col|val)=.{0,200}\(a=|^\W*+(?:ENTER|LEAF|EXIT)\s*+\|")
-_FIELD = re.compile(r'\s*+(\w++)\s*+=\s*+("(?:[^"\\]|\\.)*+"\s*+|[^|]*+)(?:\||$)')
-_VALUE_AND_WINDOW = re.compile(
+_LINE: Final = re.compile(r"\b(enter|leaf|exit|pruned|child|search)\s*+\|(\s*+\w++\s*+=.*)", re.IGNORECASE)
+_LOOKS_LIKE_EVENT: Final = re.compile(
+    r"\|\s*+(?:col|val|a|b)\s*+=|\b(?:col|val)=.{0,200}\(a=|^\W*+(?:ENTER|LEAF|EXIT)\s*+\|"
+)
+_FIELD: Final = re.compile(r'\s*+(\w++)\s*+=\s*+("(?:[^"\\]|\\.)*+"\s*+|[^|]*+)(?:\||$)')
+_VALUE_AND_WINDOW: Final = re.compile(
     r"([^()]*+)\(\s*+(?:a|alpha)\s*+=([^,;]*+)[,;]\s*+(?:b|beta)\s*+=([^()]*+)\)", re.IGNORECASE
 )
-_FULL_NAMES = {"col": "move", "val": "value", "a": "alpha", "b": "beta"}
+_FULL_NAMES: Final = {"col": "move", "val": "value", "a": "alpha", "b": "beta"}
 
 
 class TextLogReader:
