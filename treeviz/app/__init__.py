@@ -1,0 +1,1 @@
+"""The Dash app: a shell, and one module for each screen."""

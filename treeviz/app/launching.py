@@ -1,0 +1,60 @@
+"""`treeviz.view` and `treeviz.demo`."""
+
+import webbrowser
+from collections.abc import Iterable
+from pathlib import Path
+from threading import Thread
+
+from treeviz.app.server import Server
+from treeviz.app.workspace import Workspace, address
+from treeviz_traces.errors import TreevizError
+from treeviz_traces.files import missing_file
+from treeviz_traces.loading import TraceSource, load
+from treeviz_traces.trace import Trace
+
+_MATCH_ENDING = ".tvm"
+
+
+def view(
+    *traces: TraceSource,
+    search: int | None = None,
+    path: str | None = None,
+    plugins: Iterable[str] = (),
+    port: int | None = None,
+    browser: bool = True,
+    block: bool = True,
+) -> Server:
+    """Open the app: Replay on one trace, Compare on two, the Arena on a match file.
+
+    `plugins` are the specs, such as "bot.py:Bot", of the only files that the app may load.
+    With `block=False` it returns at once, and serves until the result's `stop()`.
+    """
+    matches = [Path(file) for file in traces if not isinstance(file, Trace) and Path(file).suffix == _MATCH_ENDING]
+    for match in matches:
+        if not match.is_file():
+            raise missing_file(match)
+    workspace = Workspace(plugins, matches)
+    names = [workspace.add(load(file)) for file in traces if isinstance(file, Trace) or Path(file) not in matches]
+    if names:
+        shown = workspace.traces[names[0]].search(search)
+        node = shown.node(path).step if path else None
+        if len(names) == 1:
+            workspace.home = address("replay", trace=names[0], search=search, step=node)
+        else:
+            workspace.home = address("compare", trace=names[0], search=search, b=names[1], bsearch=search)
+    elif search is not None or path:
+        raise TreevizError("--search and --path need a trace to choose from.")
+    elif matches:
+        workspace.home = address("arena")
+    return _launch(workspace, port, browser, block)
+
+
+def _launch(workspace: Workspace, port: int | None, browser: bool, block: bool) -> Server:
+    server = Server(workspace, port)
+    print(f"treeviz is at {server.url}/{'  (Ctrl-C stops it)' if block else ''}", flush=True)
+    if browser:
+        # A text-mode browser would not return until it is closed.
+        Thread(target=webbrowser.open, args=(server.url,), daemon=True).start()
+    if block:
+        server.wait()
+    return server

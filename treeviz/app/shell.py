@@ -1,0 +1,140 @@
+"""The frame around the screens: navigation, dialogs, messages and static files."""
+
+from pathlib import Path
+from secrets import token_hex
+from typing import Any
+
+from dash import Dash, Input, Output, dcc, html, set_props
+from dash.development.base_component import Component
+from flask import Blueprint, redirect, request
+
+from treeviz.app.components import command_box, empty_state, widget
+from treeviz.app.guard import guard
+from treeviz.app.jobs import explain_failure
+from treeviz.app.registry import all_screens
+from treeviz.app.routes import json_route
+from treeviz.app.screen import Screen
+from treeviz.app.workspace import NoTraceError, View, Workspace
+from treeviz_traces.errors import unknown
+
+# Addresses mirror the folders, so that a relative import means the same on disk and in the browser.
+_ASSET_FOLDERS = {f"/{name}/assets": Path(__file__).parents[1] / name / "assets" for name in ("viewer", "app")}
+_JOB_POLL_SECONDS = 0.15
+_INDEX = """<!DOCTYPE html>
+<html lang="en">
+<head>{%metas%}<title>{%title%}</title><link rel="icon" href="/app/assets/icon.svg">{%css%}</head>
+<body>{%app_entry%}{%config%}{%scripts%}{%renderer%}</body>
+</html>"""
+
+
+def build_app(workspace: Workspace) -> Dash:
+    screens = all_screens()
+    app = Dash(
+        __name__,
+        title="treeviz",
+        update_title="",
+        index_string=_INDEX,
+        include_assets_files=False,
+        external_stylesheets=[
+            f"{url}/{file.name}" for url, folder in _ASSET_FOLDERS.items() for file in sorted(folder.glob("*.css"))
+        ],
+        external_scripts=[{"src": "/app/assets/shell.js", "type": "module"}],
+        suppress_callback_exceptions=True,
+        add_log_handler=False,
+        enable_mcp=False,
+        on_error=lambda error: set_props("message", {"data": {"text": explain_failure(error)}}),
+    )
+    guard(app.server)
+    app.server.before_request(lambda: redirect(workspace.home) if request.path == "/" else None)
+    for url, folder in _ASSET_FOLDERS.items():
+        app.server.register_blueprint(Blueprint(url, __name__, static_folder=folder, static_url_path=url))
+    app.layout = _frame(screens)
+    _route(app, workspace, screens)
+    json_route(app, workspace, "job", _job_status)
+    for screen in screens.values():
+        if screen.register:
+            screen.register(app, workspace)
+    return app
+
+
+def _frame(screens: dict[str, Screen]) -> Component:
+    tabs = [html.A(screen.title, href=f"/{name}") for name, screen in screens.items() if screen.place == "tab"]
+    menus = [
+        html.A(screen.title, href=f"#{name}", className="button quiet")
+        for name, screen in screens.items()
+        if screen.place == "menu"
+    ]
+    brand = html.A([html.Img(src="/app/assets/icon.svg", alt=""), "treeviz"], href="/", className="brand")
+    return html.Div(
+        [
+            html.Header([brand, html.Nav(tabs, className="tabs"), *menus, widget("viewer/theme")], id="top"),
+            html.Main(id="screen"),
+            html.Dialog(id="menu"),
+            # "address" follows every step; "visit" and "menu-visit" change only when something is to be laid out.
+            *(dcc.Store(id=name) for name in ("address", "visit", "menu-visit", "destination", "message")),
+        ],
+        id="shell",
+    )
+
+
+def _route(app: Dash, workspace: Workspace, screens: dict[str, Screen]) -> None:
+    def lay_out(name: str, view: View) -> Component:
+        try:
+            if name not in screens:
+                raise unknown("screen", name, screens)
+            return screens[name].layout(view)
+        except NoTraceError:
+            return _welcome()
+        except Exception as error:
+            start = html.A("Back to the start", href="/", className="button primary")
+            other = html.A("Open a trace", href="#open", className="button")
+            return empty_state("This cannot be shown", explain_failure(error), start, other)
+
+    @app.callback(Output("screen", "children"), Input("visit", "data"), prevent_initial_call=True)
+    def show_screen(visit: dict[str, str]) -> Component:
+        view = workspace.view(visit["address"])
+        # A new key makes React build the screen afresh, with none of the last one's state.
+        return html.Div(lay_out(view.screen, view), key=token_hex(4))
+
+    @app.callback(Output("menu", "children"), Input("menu-visit", "data"), prevent_initial_call=True)
+    def show_menu(visit: dict[str, str] | None) -> Component | None:
+        if not visit:
+            return None
+        name = visit["menu"]
+        close = html.A("Close", href="#", className="button quiet")
+        heading = html.Header([html.H1(screens[name].title if name in screens else ""), close])
+        return html.Div([heading, lay_out(name, workspace.view(visit["address"]))], key=token_hex(4))
+
+    for store, method in (("destination", "go(data.address)"), ("message", "showMessage(data.text)")):
+        script = f"(data) => {{ import('/app/assets/server.js').then((server) => server.{method}); }}"
+        app.clientside_callback(script, Input(store, "data"), prevent_initial_call=True)  # type: ignore[no-untyped-call]
+
+
+def _welcome() -> Component:
+    return html.Div(
+        [
+            empty_state(
+                "No trace is open",
+                "Drop a trace anywhere on this page, or let the built-in engine search a game.",
+                html.A("New search", href="#new", className="button primary"),
+                html.A("Open a trace", href="#open", className="button"),
+            ),
+            html.P("To record your own program, unchanged:", className="muted"),
+            command_box("treeviz run bot.py"),
+        ],
+        className="welcome",
+    )
+
+
+def _job_status(view: View) -> dict[str, Any]:
+    job = view.workspace.jobs.get(view.text("job"))
+    if view.flag("cancel"):
+        job.cancel()
+    job.wait(_JOB_POLL_SECONDS)
+    return {
+        "running": job.running,
+        "text": job.status(),
+        "failed": job.error is not None,
+        "share": job.done / job.total if job.total else None,
+        "address": job.address,
+    }

@@ -1,0 +1,23 @@
+/** Keys that work anywhere on the page, except while typing or in a dialog. */
+
+const TAKES_KEYS = "dialog[open], textarea, select, input:not([type=range]), [role=listbox], [role=slider]";
+const PRESSABLE = "button, a, summary, [role=button]";
+
+/**
+ * @param {Record<string, () => unknown>} actions by `KeyboardEvent.key`
+ * @returns {() => void} undoes the binding
+ */
+export function bindKeys(actions) {
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const target = /** @type {Element} */ (event.target);
+    // AltGr, which types brackets on many keyboards, is reported as Ctrl and Alt.
+    const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
+    if (!Object.hasOwn(actions, event.key) || isShortcut || event.defaultPrevented) return;
+    if (target.closest(TAKES_KEYS) || ([" ", "Enter"].includes(event.key) && target.closest(PRESSABLE))) return;
+    event.preventDefault();
+    actions[event.key]();
+  }
+  document.addEventListener("keydown", onKey);
+  return () => document.removeEventListener("keydown", onKey);
+}
