@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import HealthCheck, settings
 
+pytest_plugins = ["browsing"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

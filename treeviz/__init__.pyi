@@ -5,3 +5,4 @@ from treeviz_traces.recorder import Recorder as Recorder
 from treeviz_traces.records import Budget as Budget
 from treeviz_traces.search import Search as Search
 from treeviz_traces.trace import Trace as Trace
+from treeviz.app.launching import view as view

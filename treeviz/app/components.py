@@ -8,6 +8,7 @@ from dash import dcc, html, set_props
 from dash.development.base_component import Component
 
 from treeviz.app.jobs import Job
+from treeviz.reporting.charts import plotly_figure
 from treeviz.reporting.report import Chart, Report, Table
 
 
@@ -65,14 +66,8 @@ def table(data: Table, link: Callable[[int, int], str | None] | None = None) -> 
 
 def chart(data: Chart, height: int = 300, **graph: Any) -> Component:
     """The title is left to the card around it. `shell.css` gives text and grid the colours of the theme."""
-    from treeviz.reporting.charts import to_plotly
-
-    figure = to_plotly(data).update_layout(
-        title=None,
-        paper_bgcolor="rgba(0,0,0,0)",
-        plot_bgcolor="rgba(0,0,0,0)",
-        margin={"l": 56, "r": 12, "t": 12, "b": 44},
-    )
+    figure = plotly_figure(data)
+    figure["layout"] |= {"title": None, "margin": {"l": 56, "r": 12, "t": 12, "b": 44}}
     return dcc.Graph(figure=figure, config={"displayModeBar": False}, style={"height": height}, **graph)
 
 

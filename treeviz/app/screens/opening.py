@@ -1,9 +1,7 @@
 """Opening a trace: one that the server already holds, or a file that the browser sends."""
 
 import shutil
-import weakref
-from pathlib import Path
-from tempfile import mkdtemp
+from tempfile import TemporaryFile
 
 from dash import Dash, html
 from dash.development.base_component import Component
@@ -14,9 +12,9 @@ from treeviz.app.routes import json_route
 from treeviz.app.screen import Screen
 from treeviz.app.workspace import View, Workspace, address
 from treeviz.reporting.wording import counted
-from treeviz_traces.errors import LimitError, TraceError, TreevizError, shorten
+from treeviz_traces.errors import LimitError, shorten
 from treeviz_traces.limits import MAX_UPLOAD_BYTES
-from treeviz_traces.loading import load
+from treeviz_traces.loading import read_stream
 
 
 def layout(view: View) -> Component:
@@ -53,19 +51,12 @@ def _check_size(size: int | None) -> None:
 def _receive(view: View) -> str:
     """Return the new trace's name. The name that the browser gives is a title only, never a path."""
     _check_size(request.content_length)
-    title = shorten(view.text("name") or "upload")
-    file = Path(mkdtemp(prefix="treeviz-"), "upload")
-    remove = weakref.finalize(view.workspace, shutil.rmtree, file.parent, ignore_errors=True)
-    try:
-        with file.open("wb") as copy:
-            shutil.copyfileobj(request.stream, copy)
-        trace = load(file)
-        trace.search()
-    except TreevizError as error:
-        remove()
-        raise TraceError(str(error).replace(str(file), title)) from None
-    trace.name, trace.path = title, None
-    return view.workspace.add(trace, title)
+    copy = TemporaryFile()  # noqa: SIM115 (the trace takes it over)
+    shutil.copyfileobj(request.stream, copy)
+    copy.seek(0)
+    trace = read_stream(copy, shorten(view.text("name") or "upload"))
+    trace.search()
+    return view.workspace.add(trace)
 
 
 SCREEN = Screen("open", "Open", layout, register, place="menu")

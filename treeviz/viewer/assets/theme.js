@@ -15,7 +15,9 @@ function storage() {
 }
 
 function toggle() {
-  const isDark = root.dataset.theme ? root.dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  const isDark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
   root.dataset.theme = isDark ? "light" : "dark";
   storage()?.setItem("treeviz-theme", root.dataset.theme);
 }
