@@ -100,7 +100,8 @@ FORMS = {
     "numbers as strings": lambda text: re.sub(r": (\d)", r': "\1"', text),
     "floats": lambda text: re.sub(r"(: |val=)(\d+)", r"\1+\2.0", text),
     "typographic minus": lambda text: text.replace("-", "−"),
-    "trailing commas": lambda text: text.replace("}\n", "},\n"),
+    "trailing commas": lambda text: text.replace("}\n", ",},\n"),
+    "colours": lambda text: re.sub(r"(?m)(\{.*|ENTER|EXIT)", "\x1b[32m\\1\x1b[0m", text),
     "gzip": lambda text: gzip.compress(text.encode()),
 }
 

@@ -67,9 +67,9 @@ class JsonLinesReader:
     def _parse_loosely(self, line: str) -> dict[str, Any] | None:
         """Take the object out of whatever surrounds it, and allow numbers that JSON does not."""
         start, stop = line.find("{"), line.rfind("}") + 1
-        cause = "the line is not one whole JSON object"
+        cause = "the line is not one whole JSON object, as each event must be"
         if 0 <= start < stop:
-            text = line[start:stop]
+            text = line[start : stop - 1].rstrip(", ") + "}"
             quoted = _STRING_OR_BARE_NUMBER.sub(_quote_bare_number, text)
             try:
                 item: dict[str, Any] = _LOADS(quoted)

@@ -19,6 +19,7 @@ _FIELD: Final = re.compile(r'\s*+(\w++)\s*+=\s*+("(?:[^"\\]|\\.)*+"\s*+|[^|]*+)(
 _VALUE_AND_WINDOW: Final = re.compile(
     r"([^()]*+)\(\s*+(?:a|alpha)\s*+=([^,;]*+)[,;]\s*+(?:b|beta)\s*+=([^()]*+)\)", re.IGNORECASE
 )
+_COLOUR_CODE: Final = re.compile(r"\x1b\[[0-9;]*m")
 _FULL_NAMES: Final = {"col": "move", "val": "value", "a": "alpha", "b": "beta"}
 
 
@@ -29,6 +30,8 @@ class TextLogReader:
 
     def read(self, line: str) -> bool:
         """Say whether the line was ours. Any other is the program's own output."""
+        if "\x1b" in line:
+            line = _COLOUR_CODE.sub("", line)
         found = _LINE.search(line)
         if found is None:
             if _LOOKS_LIKE_EVENT.search(line):
