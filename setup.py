@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from collections import defaultdict
 from pathlib import Path
 
@@ -39,11 +40,20 @@ def extensions() -> list[Extension]:
     options = ["--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent"]
     paths = [path for library in libraries.values() for path in library]
     groups: list[tuple[list[str], str | None]] = [(files, name) for name, files in libraries.items()]
-    return mypycify([*options, "--cache-dir=build/mypy", *paths], separate=groups, debug_level="0")
+    level = os.environ.get("MYPYC_OPT_LEVEL", "3")
+    return mypycify([*options, "--cache-dir=build/mypy", *paths], separate=groups, opt_level=level, debug_level="0")
 
 
 class BuildIfPossible(build_ext):
     """Build every extension or, when the compiler cannot build a Python module at all, none."""
+
+    def run(self) -> None:
+        if self.inplace:
+            # A library left from an earlier build would silently win over its source.
+            for folder in ROOTS.values():
+                for library in Path(folder).rglob(f"*{sysconfig.get_config_var('EXT_SUFFIX')}"):
+                    library.unlink()
+        super().run()
 
     def build_extensions(self) -> None:
         probe = Path(self.build_temp, "probe.c")

@@ -7,6 +7,10 @@ import os
 from functools import cache
 from importlib import import_module
 
+from treeviz_traces.display import show_with as _show_with
+
+_show_with(lambda shown: import_module("treeviz.viewer.notebook").notebook_html(shown))
+
 
 @cache
 def _homes() -> dict[str, str]:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from treeviz_traces.display import as_html
 from treeviz_traces.errors import TraceError, TreevizError
 from treeviz_traces.event import Event, plain_number
 from treeviz_traces.moves import Moves
@@ -135,6 +136,9 @@ class Search:
     def to_networkx(self) -> "nx.DiGraph":
         """The tree, with each node named by its step."""
         return to_networkx(self)
+
+    def _repr_html_(self) -> str | None:
+        return as_html(self)
 
     def __repr__(self) -> str:
         return f"<Search {self.index}: move={self.move} value={self.value} nodes={self.totals.nodes:,}>"

@@ -6,6 +6,7 @@ from typing import IO, TYPE_CHECKING, Any, Self
 
 import pyarrow as pa
 
+from treeviz_traces.display import as_html
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.moves import Moves
 from treeviz_traces.node import Node
@@ -94,6 +95,9 @@ class Trace:
 
     def __getitem__(self, index: int) -> Search:
         return self.search(index)
+
+    def _repr_html_(self) -> str | None:
+        return as_html(self)
 
     def __repr__(self) -> str:
         state = "" if self.complete else ", incomplete"

@@ -4,11 +4,13 @@ import io
 import os
 import sys
 import warnings
+from contextlib import nullcontext
 from importlib import import_module
 from typing import Annotated
 
 import typer
 
+from treeviz.cli.output import stdout_kept_for_json
 from treeviz.reporting.wording import printable
 from treeviz_traces.errors import TraceWarning, TreevizError, unknown
 
@@ -68,8 +70,10 @@ def build_app(arguments: list[str]) -> typer.Typer:
 
 def execute(arguments: list[str]) -> int:
     """Run one command and return its exit status."""
+    # After `run`, the option may be the program's own, and so is standard output.
+    wants_json = "--json" in arguments and "--help" not in arguments and arguments[0] != "run"
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), stdout_kept_for_json() if wants_json else nullcontext():
             warnings.simplefilter("always", TraceWarning)
             warnings.showwarning = _show_warning
             status = build_app(arguments)(arguments or ["--help"], prog_name="treeviz", standalone_mode=False)

@@ -2,11 +2,26 @@
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
 from pathlib import Path
+from typing import TextIO
 
 from treeviz.reporting.report import Report
 from treeviz_traces.files import PathLike, refuse_overwriting
+
+_json_stream: ContextVar[TextIO | None] = ContextVar("json_stream", default=None)
+
+
+@contextmanager
+def stdout_kept_for_json() -> Iterator[None]:
+    """Whatever a user's plug-in prints goes to standard error instead."""
+    token = _json_stream.set(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _json_stream.reset(token)
 
 
 def show(
@@ -22,7 +37,7 @@ def show(
         for saved in report.save(output):
             print(f"Saved {saved}", file=sys.stderr)
     if as_json:
-        print(report.to_json())
+        print(report.to_json(), file=_json_stream.get() or sys.stdout)
     else:
         from treeviz.reporting.terminal import print_report
 
