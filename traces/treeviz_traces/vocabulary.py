@@ -69,6 +69,8 @@ PARTIAL: Final = 1 << 11  # an EXIT with `count` unrecorded nodes after its last
 NOT_A_NUMBER: Final = 1 << 12  # the program's value was NaN, None or no number
 ROUNDED: Final = 1 << 13  # the program's value was an integer that a float cannot hold
 ADJUSTED: Final = 1 << 14  # the node changes its best child's value on purpose: discount, win distance
+OPAQUE: Final = 1 << 15  # the node weighs values that the trace does not show, so it cannot be judged
+TURN_KEPT: Final = 1 << 16  # the parent's player moves again, and nothing in the source allows that
 MARK_NAMES: Final = (
     "negated",
     "null move",
@@ -85,6 +87,8 @@ MARK_NAMES: Final = (
     "not a number",
     "rounded",
     "adjusted",
+    "opaque",
+    "turn kept",
 )
 
 # Stand-ins for "not known". For a number it is NaN, for a key or a site 0, for text "".
