@@ -1,0 +1,63 @@
+"""An agent chooses moves. `decide` is the one way to ask it, recorded or not."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from time import perf_counter
+from typing import Any, TypeAlias
+
+from treeviz_engine.game import Game
+from treeviz_traces.records import Result, Totals
+from treeviz_traces.writer import EventWriter
+
+Progress: TypeAlias = Callable[[int, int | None], None]
+
+
+def report_progress(progress: Progress | None, done: int, total: int | None) -> None:
+    """Compiled code is deaf to Ctrl-C until it calls an uncompiled function, such as this one."""
+    if progress is not None:
+        progress(done, total)
+
+
+@dataclass
+class Decision:
+    """`move` is a code, and None only where nobody chooses. `value` is for the game's `viewpoint`."""
+
+    move: int | None
+    value: float | None = None
+    totals: Totals = field(default_factory=Totals)
+    details: dict[str, Any] = field(default_factory=dict)  # more JSON keys, such as `depth` or `simulations`
+    notes: list[str] = field(default_factory=list)  # sentences for the user
+    move_name: str | None = None  # `decide` sets this and the next
+    seconds: float = 0.0
+
+
+class Agent(ABC):
+    """It may keep what it learns from move to move; `game.played` tells it what happened in between."""
+
+    spec = ""  # as typed
+    unit = "nodes"  # what its progress counts
+    is_repeatable = False  # after `new_game`, the same position gets the same search, and asking has no side effect
+
+    def new_game(self, seed: int | None = None) -> None:  # noqa: B027
+        """Forget earlier games. An agent that uses chance restarts it from `seed`, mixed with its own."""
+
+    def describe(self, game: Game) -> dict[str, Any]:
+        """Keys for the recorded search's info, such as `kind` or `strict`."""
+        return {}
+
+    @abstractmethod
+    def choose(self, game: Game, writer: EventWriter | None, progress: Progress | None) -> Decision:
+        """Leave the game as it was. With a writer, write the events of the search that is open in it."""
+
+    def decide(self, game: Game, writer: EventWriter | None = None, progress: Progress | None = None) -> Decision:
+        """`progress` may cancel the search by raising. The recorded search then stays unfinished, but readable."""
+        if writer is not None:
+            writer.begin_search({**game.describe(), "agent": self.spec, **self.describe(game)})
+        start = perf_counter()
+        decision = self.choose(game, writer, progress)
+        decision.seconds = perf_counter() - start
+        decision.move_name = None if decision.move is None else game.move_name(decision.move)
+        if writer is not None:
+            writer.end_search(Result(decision.value, decision.move_name, decision.seconds))
+        return decision

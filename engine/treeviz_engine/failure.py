@@ -1,0 +1,48 @@
+"""An exception in a user's game or evaluation, with the place in the search where it happened."""
+
+from pathlib import Path
+from traceback import extract_tb
+
+from treeviz_engine.game import Game
+from treeviz_traces.errors import TreevizError, shorten
+from treeviz_traces.moves import format_moves
+
+_OWN_FOLDERS = {"treeviz", "treeviz_engine", "treeviz_traces"}
+
+
+class GameCodeError(TreevizError):
+    """Make it where the exception is caught, with the game still in the position. Raise it `from` the exception.
+
+    `path` starts empty: as the search unwinds, it puts each move that it takes back in front.
+    """
+
+    def __init__(self, error: Exception, game: Game) -> None:
+        super().__init__()
+        self.played = list(game.played_names)
+        self.path: list[str] = []
+        self.problem = _describe(error)
+        try:
+            self.position = game.text()
+        except Exception:  # the fault may be in the very code that writes a position
+            self.position = "(it cannot be shown)"
+
+    def __str__(self) -> str:
+        moves = format_moves([*self.played, *self.path])
+        where = f"after the moves {shorten(moves, 400)}" if moves else "at the start"
+        return (
+            f"{self.problem} This was {where}, in the position {shorten(' / '.join(self.position.splitlines()), 400)}"
+        )
+
+    def __reduce__(self) -> tuple[type[TreevizError], tuple[str]]:
+        """Another process gets the message alone."""
+        return TreevizError, (str(self),)
+
+
+def _describe(error: Exception) -> str:
+    text = " ".join(str(error).split()).rstrip(".")
+    if isinstance(error, TreevizError):
+        return f"{text}."
+    frames = extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if not _OWN_FOLDERS.intersection(Path(frame.filename).parts[-3:-1])]
+    place = f"{theirs[-1].filename}, line {theirs[-1].lineno}, in {theirs[-1].name}: " if theirs else ""
+    return f"{place}{type(error).__name__}{': ' if text else ''}{shorten(text, 400)}."

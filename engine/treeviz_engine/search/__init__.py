@@ -1,0 +1,1 @@
+"""The agents: the alpha-beta family, the MCTS family and the simple players."""
