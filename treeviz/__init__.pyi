@@ -1,3 +1,8 @@
+from treeviz.app.launching import view as view
+from treeviz.searching.perft import perft as perft
+from treeviz.searching.search import SearchResult as SearchResult
+from treeviz.searching.search import search as search
+from treeviz.searching.sweep import sweep as sweep
 from treeviz_traces.errors import TreevizError as TreevizError
 from treeviz_traces.loading import load as load
 from treeviz_traces.node import Node as Node
@@ -5,4 +10,3 @@ from treeviz_traces.recorder import Recorder as Recorder
 from treeviz_traces.records import Budget as Budget
 from treeviz_traces.search import Search as Search
 from treeviz_traces.trace import Trace as Trace
-from treeviz.app.launching import view as view

@@ -12,6 +12,10 @@ from treeviz_traces.writer import EventWriter
 
 Progress: TypeAlias = Callable[[int, int | None], None]
 
+_CHEAP_SECONDS = 0.25
+_STEADY_SECONDS = 0.02
+_MOST_RUNS = 25
+
 
 def report_progress(progress: Progress | None, done: int, total: int | None) -> None:
     """Compiled code is deaf to Ctrl-C until it calls an uncompiled function, such as this one."""
@@ -28,8 +32,9 @@ class Decision:
     totals: Totals = field(default_factory=Totals)
     details: dict[str, Any] = field(default_factory=dict)  # more JSON keys, such as `depth` or `simulations`
     notes: list[str] = field(default_factory=list)  # sentences for the user
-    move_name: str | None = None  # `decide` sets this and the next
+    move_name: str | None = None  # `decide` sets this and the rest
     seconds: float = 0.0
+    untraced_seconds: float | None = None
 
 
 class Agent(ABC):
@@ -50,8 +55,17 @@ class Agent(ABC):
     def choose(self, game: Game, writer: EventWriter | None, progress: Progress | None) -> Decision:
         """Leave the game as it was. With a writer, write the events of the search that is open in it."""
 
-    def decide(self, game: Game, writer: EventWriter | None = None, progress: Progress | None = None) -> Decision:
-        """`progress` may cancel the search by raising. The recorded search then stays unfinished, but readable."""
+    def decide(
+        self,
+        game: Game,
+        writer: EventWriter | None = None,
+        progress: Progress | None = None,
+        times_untraced: bool = False,
+    ) -> Decision:
+        """`progress` may cancel the search by raising. The recorded search then stays unfinished, but readable.
+
+        With `times_untraced`, a short recorded search is made again, so that its trace holds the untraced time too.
+        """
         if writer is not None:
             writer.begin_search({**game.describe(), "agent": self.spec, **self.describe(game)})
         start = perf_counter()
@@ -59,5 +73,17 @@ class Agent(ABC):
         decision.seconds = perf_counter() - start
         decision.move_name = None if decision.move is None else game.move_name(decision.move)
         if writer is not None:
-            writer.end_search(Result(decision.value, decision.move_name, decision.seconds))
+            if times_untraced and self.is_repeatable and game.is_built_in and decision.seconds < _CHEAP_SECONDS:
+                decision.untraced_seconds = self.decide_steadily(game).seconds
+            result = Result(decision.value, decision.move_name, decision.seconds, True, decision.untraced_seconds)
+            writer.end_search(result)
         return decision
+
+    def decide_steadily(self, game: Game, progress: Progress | None = None) -> Decision:
+        """The first move of a new game, untraced. A short search is timed at its best of several runs."""
+        runs: list[Decision] = []
+        while not runs or (len(runs) < _MOST_RUNS and sum(run.seconds for run in runs) < _STEADY_SECONDS):
+            self.new_game()
+            runs.append(self.decide(game, None, progress))
+        runs[0].seconds = min(run.seconds for run in runs)
+        return runs[0]

@@ -4,20 +4,22 @@ from pathlib import Path
 from traceback import extract_tb
 
 from treeviz_engine.game import Game
-from treeviz_traces.errors import TreevizError, shorten
+from treeviz_engine.limits import Limits, OutOfBudget
+from treeviz_traces.errors import LimitError, TraceError, TreevizError, shorten
 from treeviz_traces.moves import format_moves
 
 _OWN_FOLDERS = {"treeviz", "treeviz_engine", "treeviz_traces"}
 
 
 class GameCodeError(TreevizError):
-    """Make it where the exception is caught, with the game still in the position. Raise it `from` the exception.
+    """Make it where the exception is caught, with the game still in the position.
 
     `path` starts empty: as the search unwinds, it puts each move that it takes back in front.
     """
 
     def __init__(self, error: Exception, game: Game) -> None:
         super().__init__()
+        self.__cause__ = error
         self.played = list(game.played_names)
         self.path: list[str] = []
         self.problem = _describe(error)
@@ -36,6 +38,27 @@ class GameCodeError(TreevizError):
     def __reduce__(self) -> tuple[type[TreevizError], tuple[str]]:
         """Another process gets the message alone."""
         return TreevizError, (str(self),)
+
+
+def located(error: BaseException, game: Game, limits: Limits) -> BaseException:
+    """What to raise for an exception in a search. Only a fault of the game or the evaluation gets a place."""
+    is_own = isinstance(error, GameCodeError | OutOfBudget | LimitError | TraceError) or limits.was_cancelled
+    return GameCodeError(error, game) if isinstance(error, Exception) and not is_own else error
+
+
+def taken_back(error: BaseException, game: Game, move: int, limits: Limits) -> BaseException:
+    """The same, for an exception below `move`, which this takes back."""
+    error = located(error, game, limits)
+    game.undo(move)
+    if isinstance(error, GameCodeError):
+        error.path.insert(0, game.move_name(move))
+    return error
+
+
+def unplayable(error: Exception, game: Game, move: int) -> GameCodeError:
+    failure = GameCodeError(error, game)
+    failure.problem = f"playing {shorten(game.move_name(move))} failed. {failure.problem}"
+    return failure
 
 
 def _describe(error: Exception) -> str:

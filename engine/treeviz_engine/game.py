@@ -45,10 +45,12 @@ class Game:
         self.played: list[int] = []  # the moves made with `advance`
         self.played_names: list[str] = []
         self.player_names = ("First", "Second")
+        self.player_ids: tuple[object, object] = (1, 2)  # the players, as users' code names them
 
         self.is_built_in = True  # if not, a trace stores each position's text, since no viewer can replay it
         self.is_small = False  # a search with no depth goes to the end
         self.has_margin = False  # `outcome` is a score to take as it is, not just who won
+        self.plays_to_win = False  # it has a margin, yet MCTS rewards only the result
         self.has_chance = False
         self.has_keys = True
         self.has_fixed_move_names = True  # a code has the same name in every position
@@ -104,6 +106,10 @@ class Game:
     def add_noisy_moves(self, moves: MoveList) -> bool:
         """Add the moves that quiescence follows. Return True if they are forced, so the mover cannot stand pat."""
         return False
+
+    def promise(self, move: i64) -> float:
+        """A quick guess at a move's worth to its mover, for `order=promise`. It is asked before the move is played."""
+        return 0.0
 
     def weigh(self, weights: vec[float], player: i64) -> float:
         """The sum of the `features` as `player` sees them, each times its weight."""

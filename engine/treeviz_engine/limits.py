@@ -2,17 +2,25 @@
 
 # Compiled by mypyc.
 
+import sys
 from time import perf_counter
 from typing import Final, final
 
 from mypy_extensions import i64
 
 from treeviz_engine.agent import Progress, report_progress
+from treeviz_traces.errors import LimitError
 from treeviz_traces.writer import EventWriter
 
+MAX_SEARCH_PLIES: Final = 12_000  # compiled recursion has no check of its own, and would crash
 UNLIMITED: Final = 4_000_000_000_000_000_000
 _PAUSE_SECONDS: Final = 0.001
 _LONGEST_STRIDE: Final = 16_384
+_FRAMES_A_PLY: Final = 6
+
+
+class OutOfBudget(Exception):
+    """Unwinds a search whose time or nodes are spent."""
 
 
 @final
@@ -37,6 +45,7 @@ class Limits:
         self._deadline: float = self._paused_at + (float("inf") if seconds is None else seconds)
         self._stride: i64 = 1
         self._next_pause: i64 = 1
+        self._safe_plies: i64 = 64
 
     def spend(self) -> None:
         self.done += 1
@@ -59,3 +68,18 @@ class Limits:
             self._writer.flush_if_due()
         report_progress(self._progress, self.done, self._most)
         self.was_cancelled = False
+
+    def check_ply(self, ply: i64) -> None:
+        """Call this before a recursive search goes below `ply`."""
+        if ply >= self._safe_plies:
+            self._make_room(ply)
+
+    def _make_room(self, ply: i64) -> None:
+        if ply >= MAX_SEARCH_PLIES:
+            raise LimitError(
+                f"the search is deeper than the limit of {MAX_SEARCH_PLIES:,} plies. "
+                "If the game can go on for ever, give a depth."
+            )
+        self._safe_plies = min(2 * ply, MAX_SEARCH_PLIES)
+        if __file__.endswith(".py"):  # uncompiled, the search also counts against Python's own limit
+            sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + _FRAMES_A_PLY * self._safe_plies))

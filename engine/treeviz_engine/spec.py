@@ -30,9 +30,10 @@ class Trust(IntEnum):
 class Spec:
     """Read each option with the method for its type; `finish` then refuses those that nobody read."""
 
-    def __init__(self, typed: str, trust: Trust = Trust.USER) -> None:
+    def __init__(self, typed: str, trust: Trust = Trust.USER, objects: dict[str, object] | None = None) -> None:
         self.typed = typed
         self.trust = trust
+        self._objects = {name: item for name, item in (objects or {}).items() if item is not None}
         self._asked: list[str] = []
         if len(typed) > _LONGEST_SPEC:
             raise TreevizError(f"{shorten(typed)!r} is over the limit of {_LONGEST_SPEC:,} characters for a spec.")
@@ -41,6 +42,11 @@ class Spec:
         self.file: str | None = found.get("file")
         self.name = (found.get("name") or "").strip() if self.file else (found.get("name") or "").lower()
         self._rest = (found.get("bracketed") or found.get("rest") or "").strip()
+
+    def with_option(self, name: str, value: object) -> str:
+        """The spec as text, with one more option."""
+        head = f"{self.file}:{self.name}" if self.file else self.name
+        return f"{head}:{name}={value},{self._rest}".rstrip(",")
 
     def take_rest(self) -> str:
         """All that follows the name, for a spec with a syntax of its own, such as `openspiel:go(board_size=5)`."""
@@ -58,6 +64,13 @@ class Spec:
                 raise TreevizError(f"the option {shorten(name)!r} is given twice in {shorten(self.typed)!r}.")
             options[name] = value.strip().strip("\"'") if equals else "on"
         return options
+
+    def given(self, name: str) -> object:
+        """An option that may also be a live object from a program, such as a function. None if it is absent."""
+        typed = self.text(name, None)
+        if typed is not None and name in self._objects:
+            raise TreevizError(f"{name} is given twice: in {shorten(self.typed)!r}, and beside it.")
+        return self._objects.get(name, typed)
 
     def text(self, name: str, default: Default) -> str | Default:
         self._asked.append(name)
@@ -90,7 +103,7 @@ class Spec:
         return TreevizError(f"{name} must be {expected}, not {shorten(self.options[name])!r}.")
 
     def finish(self) -> None:
-        for name in self.options:
+        for name in [*self.options, *self._objects]:
             if name not in self._asked:
                 where = f"for {self.name}" if self._asked else f"({self.name} takes none)"
                 raise unknown("option", name, self._asked, where)

@@ -33,9 +33,10 @@ class GridState:
         return np.array(self.grid, dtype=np.int8)
 
 
-def grid_text(grid: Grid, symbols: str) -> str:
+def grid_text(grid: Grid, symbols: str, mover: int | None = None) -> str:
     """`symbols` has one letter for each player."""
-    return "\n".join("".join(f".{symbols}"[cell] for cell in row) for row in grid)
+    rows = ["".join(f".{symbols}"[cell] for cell in row) for row in grid]
+    return "\n".join(rows if mover is None else [*rows, f"{symbols[mover]} to move"])
 
 
 def parse_grid(text: str, rows: int, columns: int, symbols: str) -> tuple[Grid, int | None]:

@@ -1,0 +1,1 @@
+"""Running the engine: one search, a sweep over depths, and perft."""

@@ -1,0 +1,144 @@
+"""One search by the engine, recorded or not."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+from treeviz.reporting.report import Column, Report, Table
+from treeviz.reporting.wording import counted, duration, number
+from treeviz_engine.agent import Agent, Decision, Progress
+from treeviz_engine.evaluation import SLOWEST_WIN, WIN
+from treeviz_engine.game import Game
+from treeviz_engine.registry import make_agent, make_game, named_files
+from treeviz_engine.spec import Trust
+from treeviz_traces.errors import TreevizError
+from treeviz_traces.event import plain_number
+from treeviz_traces.files import PathLike, refuse_overwriting
+from treeviz_traces.moves import Moves
+from treeviz_traces.records import Budget
+
+if TYPE_CHECKING:
+    from treeviz_traces.recording import Recording
+    from treeviz_traces.trace import Trace
+
+
+class SearchResult(Report):
+    """The keys of `search --json` are its attributes. `value` is for the side to move or, in a tree, as typed."""
+
+    def __init__(self, game: Game, decision: Decision, open_trace: "Callable[[], Trace]") -> None:
+        self.value = plain_number(decision.value)
+        self.move = decision.move_name
+        self.nodes, self.leaves, self.pruned, self.cutoffs, self.passes, _ = decision.totals
+        self.seconds = decision.seconds
+        self.untraced_seconds = decision.untraced_seconds
+        self.details = decision.details
+        self._notes = decision.notes
+        self._is_over = game.is_over()
+        self._names_wins = not game.has_margin
+        self._viewer = game.player_names[game.viewpoint()]
+        self._open_trace = open_trace
+
+    @cached_property
+    def trace(self) -> "Trace":
+        """If the search was not recorded, it is made again now, recorded."""
+        return self._open_trace()
+
+    def __getattr__(self, name: str) -> Any:
+        if name in vars(self).get("details", ()):
+            return self.details[name]
+        raise AttributeError(f"a search's result has no attribute {name!r}")
+
+    def to_dict(self) -> dict[str, Any]:
+        keys = ("value", "move", "nodes", "leaves", "pruned", "cutoffs", "passes", "seconds", "untraced_seconds")
+        return {key: getattr(self, key) for key in keys} | self.details
+
+    def headline(self) -> str:
+        move = "The game is over" if self._is_over else "Chance moves" if self.move is None else f"Move {self.move}"
+        if self.value is None:
+            return f"{move}."
+        return f"{move}, value {number(self.value)} for {self._viewer}{self._verdict(self.value)}."
+
+    def tables(self) -> list[Table]:
+        counts = {"nodes": self.nodes, "leaves": self.leaves, "pruned": self.pruned, "cutoffs": self.cutoffs}
+        counts |= {name: count for name, count in self.details.items() if type(count) is int}
+        columns = [*(Column(name.capitalize()) for name in counts), Column("Time", duration)]
+        return [Table("", columns, [[*counts.values(), self.seconds]])]
+
+    def notes(self) -> list[str]:
+        return self._notes
+
+    def _verdict(self, value: float) -> str:
+        if not self._names_wins or abs(value) < SLOWEST_WIN:
+            return ""
+        plies = int(WIN - abs(value))
+        return f": a {'win' if value > 0 else 'loss'}" + (f" in {counted(plies, 'ply', 'plies')}" if plies else "")
+
+    def __repr__(self) -> str:
+        return f"<SearchResult move={self.move} value={self.value} nodes={self.nodes:,}>"
+
+
+def search(
+    game: object,
+    agent: object = "alphabeta",
+    *,
+    moves: Moves | None = None,
+    position: str | None = None,
+    output: PathLike | None = None,
+    record: bool = False,
+    budget: Budget | None = None,
+    progress: Progress | None = None,
+    eval: object = None,
+    network: object = None,
+    trust: Trust = Trust.USER,
+) -> SearchResult:
+    """Search one position. `game` and `agent` are specs, as on the command line, or your own objects.
+
+    It is recorded into the file `output` or, with `record` or a `budget`, into temporary storage.
+    `progress` gets the work done and the total, if known, and may cancel the search by raising.
+    `eval` and `network` give the agent a function where its spec would name a file.
+    """
+    playing = make_game(game, moves, position, trust)
+    searcher = make_agent(agent, playing, trust, eval=eval, network=network)
+    if output is None and not record and budget in (None, Budget()):
+        decision = searcher.decide(playing, None, progress)
+        return SearchResult(playing, decision, partial(_record_again, playing, searcher, decision))
+    if output is not None:
+        refuse_overwriting(output, named_files(game, agent, eval, network))
+    decision, recording = _record(playing, searcher, output, budget, progress)
+    return SearchResult(playing, decision, lambda: recording.trace)
+
+
+def _record(
+    game: Game,
+    agent: Agent,
+    output: PathLike | None = None,
+    budget: Budget | None = None,
+    progress: Progress | None = None,
+) -> "tuple[Decision, Recording]":
+    from treeviz_traces.recording import Recording
+
+    if budget is not None:
+        _check_path(game, budget.path)
+    with Recording(output, budget, agent.spec or "search") as recording:
+        decision = agent.decide(game, recording.writer, progress, times_untraced=True)
+        closing = perf_counter()
+    decision.seconds += perf_counter() - closing
+    return decision, recording
+
+
+def _check_path(game: Game, path: tuple[str, ...]) -> None:
+    """A mistyped path would record next to nothing, and say nothing."""
+    for move in path:
+        game.push(move)
+    for _ in path:
+        game.pop()
+
+
+def _record_again(game: Game, agent: Agent, first: Decision) -> "Trace":
+    if agent.is_repeatable:
+        agent.new_game()
+        again, recording = _record(game, agent)
+        if (again.move, again.value, again.totals.nodes) == (first.move, first.value, first.totals.nodes):
+            return recording.trace
+    raise TreevizError("this search was not recorded, and would not be the same again. Search with record=True.")
