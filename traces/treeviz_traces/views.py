@@ -19,13 +19,14 @@ if TYPE_CHECKING:
     from treeviz_traces.search import Search
 
 
-def to_arrow(search: Search) -> pa.Table:
-    raw = search.columns(CORE_COLUMNS + DETAIL_COLUMNS)
+def to_arrow(search: Search, start: int = 0, stop: int | None = None) -> pa.Table:
+    raw = search.columns(CORE_COLUMNS + DETAIL_COLUMNS, start, stop)
+    steps = len(raw["event"])
     sites = search.catalogue.sites
     mark_sets, mark_codes = np.unique(raw["marks"] & ~codes.NEGATED, return_inverse=True)
     table = {
-        "search": np.full(search.steps, search.index, np.int32),
-        "step": np.arange(search.steps, dtype=np.int32),
+        "search": np.full(steps, search.index, np.int32),
+        "step": np.arange(start, start + steps, dtype=np.int32),
         "event": _named(raw["event"], codes.EVENT_NAMES),
         "ply": raw["ply"],
         "move": _named(raw["move"], search.labels),
