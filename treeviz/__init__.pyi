@@ -1,3 +1,5 @@
+from treeviz.analysis.comparison import compare as compare
+from treeviz.analysis.statistics import stats as stats
 from treeviz.app.launching import view as view
 from treeviz.searching.perft import perft as perft
 from treeviz.searching.search import SearchResult as SearchResult

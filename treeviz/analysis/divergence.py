@@ -1,0 +1,122 @@
+"""The differences between two aligned searches: the first of them, and each in words."""
+
+from functools import cached_property
+
+import numpy as np
+
+from treeviz.analysis.aligner import ABSENT
+from treeviz.analysis.alignment import Alignment
+from treeviz.analysis.causes import Cause, gap_causes
+from treeviz.analysis.compared import ComparedSearch
+from treeviz.analysis.rankings import Verdict, verdicts
+from treeviz.reporting.wording import bounded, counted, number
+from treeviz_traces.errors import shorten
+from treeviz_traces.moves import format_moves
+from treeviz_traces.store import Array
+from treeviz_traces.vocabulary import EXIT
+
+_MOST_MOVES_SHOWN = 12
+
+
+class Divergence:
+    """Another order alone is no difference, and neither are two bounds that one value can satisfy."""
+
+    def __init__(self, alignment: Alignment, same_position: bool | None) -> None:
+        self._alignment = alignment
+        self._same_position = same_position
+
+    @cached_property
+    def causes(self) -> Array:
+        """The `Cause` of each gap."""
+        if self._same_position is False:
+            return np.full(len(self._alignment.gaps.step), Cause.POSITION)
+        return gap_causes(self._alignment)
+
+    @cached_property
+    def first(self) -> int | None:
+        """The merged step of the first difference. A pass that one side lacks counts only if all else is equal."""
+        alignment = self._alignment
+        if self._same_position is False:
+            return 0 if alignment.steps else None
+        if alignment.a.search.is_mcts and alignment.b.search.is_mcts and alignment.a.scope.is_whole:
+            return self._first_other_simulation()
+        lone_passes = alignment.gaps.step[alignment.gaps.other == ABSENT].tolist()
+        step = alignment.next_difference(-1)
+        while step is not None and step in lone_passes:
+            step = alignment.next_difference(step)
+        return lone_passes[0] if step is None and lone_passes else step
+
+    def gap_at(self, step: int) -> int | None:
+        """The number of the gap whose subtree holds a step."""
+        gaps = self._alignment.gaps
+        gap = int(np.searchsorted(gaps.step, np.int32(step), side="right")) - 1
+        return gap if gap >= 0 and step <= self._alignment.ends(gaps.step[gap : gap + 1])[0] else None
+
+    def describe(self, step: int) -> str:
+        """A sentence on the node that a step opens or closes."""
+        gap = self.gap_at(step)
+        if gap is not None:
+            return self._describe_gap(gap)
+        node = self._alignment.line(step)[-1:]
+        found = [(side, np.array([row])) for side, row in self._alignment.present(int(node[0]))]
+        where = self.place(step)
+        if len(found) < 2:
+            return f"Neither searches {where}."
+        values = [f"{verdict_text(verdicts(side, rows)[0])} in {side.letter}" for side, rows in found]
+        if not self._alignment.has_mcts and self._alignment.conflict(node)[0]:
+            return f"The values of {where} conflict: {values[0]}, but {values[1]}."
+        sizes = [int(side.sizes(rows)[0]) for side, rows in found]
+        work = "" if sizes[0] == sizes[1] else f" A spends {counted(sizes[0], 'node')} on it, and B {sizes[1]:,}."
+        return f"The value of {where} is {values[0]} and {values[1]}.{work}"
+
+    def describe_order(self, node: int) -> str:
+        orders = []
+        for side, row in self._alignment.present(node):
+            children = self._alignment.children(node)
+            names = dict(zip(children.tolist(), self._alignment.names(children), strict=True))
+            rows = np.asarray(side.outline.children(row))
+            tried = self._alignment.steps_of(side, rows[side.sizes(rows) > 0]).tolist()
+            orders.append(list(dict.fromkeys(names[step] for step in tried)))
+        turn = next((turn for turn, (a, b) in enumerate(zip(*orders, strict=False)) if a != b), 0)
+        shown = [shorten(format_moves(order[turn : turn + _MOST_MOVES_SHOWN]), 80) for order in orders]
+        after = f"after {counted(turn, 'move')} in common, " if turn else ""
+        return f"The order first differs at {self.place(node)}: {after}A tries {shown[0]}, and B tries {shown[1]}."
+
+    def place(self, step: int) -> str:
+        path = self._alignment.path(step)
+        tail = format_moves(path[-_MOST_MOVES_SHOWN:])
+        return "the root" if not path else f"[{'… ' * (len(path) > _MOST_MOVES_SHOWN)}{tail}]"
+
+    def parties(self, gap: int) -> tuple[ComparedSearch, ComparedSearch]:
+        """The side that searched a gap, and the side that did not."""
+        a, b = self._alignment.sides
+        return (b, a) if self._alignment.gaps.in_b[gap] else (a, b)
+
+    def _describe_gap(self, gap: int) -> str:
+        gaps = self._alignment.gaps
+        searcher, skipper = self.parties(gap)
+        what = "makes this pass" if gaps.other[gap] == ABSENT else f"searches {self.place(int(gaps.step[gap]))}"
+        why = Cause(self.causes[gap]).explain(searcher.letter, skipper.letter)
+        return f"Only {searcher.letter} {what} ({counted(int(gaps.nodes[gap]), 'node')}): {why}."
+
+    def _first_other_simulation(self) -> int | None:
+        """Two runs of MCTS part where a simulation first takes another move, or gets another reward."""
+        alignment = self._alignment
+        size = min(side.search.steps for side in alignment.sides)
+        a, b = (side.search.columns(["event", "move", "value"], 0, size) for side in alignment.sides)
+        moves = [side.shared_codes.take(rows["move"]) for side, rows in zip(alignment.sides, (a, b), strict=True)]
+        differs = (a["event"] != b["event"]) | (np.abs(a["value"] - b["value"]) > 0)
+        differs |= (moves[0] != moves[1]) & (a["event"] != EXIT)
+        if not differs.any():
+            return None if alignment.a.search.steps == alignment.b.search.steps else 0
+        nodes = alignment.children(-1)
+        for move in alignment.a.search.node_at(int(differs.argmax())).path:
+            nodes = alignment.follow(nodes, move)
+        return int(nodes[0]) if len(nodes) else 0
+
+
+def verdict_text(verdict: Verdict) -> str:
+    if verdict.visits is None:
+        return bounded(verdict.value, verdict.bound)
+    mean = None if verdict.value is None else round(verdict.value, 3)
+    return f"{number(mean)} ({counted(verdict.visits, 'visit')})"
