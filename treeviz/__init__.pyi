@@ -1,6 +1,9 @@
 from treeviz.analysis.comparison import compare as compare
 from treeviz.analysis.statistics import stats as stats
 from treeviz.app.launching import view as view
+from treeviz.arena.evaluations import evals as evals
+from treeviz.arena.matches import load_match as load_match
+from treeviz.arena.matches import match as match
 from treeviz.searching.perft import perft as perft
 from treeviz.searching.search import SearchResult as SearchResult
 from treeviz.searching.search import search as search

@@ -1,0 +1,1 @@
+"""Matches between agents, their ratings, and comparisons of evaluation functions."""
