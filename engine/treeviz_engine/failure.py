@@ -22,7 +22,7 @@ class GameCodeError(TreevizError):
         self.__cause__ = error
         self.played = list(game.played_names)
         self.path: list[str] = []
-        self.problem = _describe(error)
+        self.problem = describe(error)
         try:
             self.position = game.text()
         except Exception:  # the fault may be in the very code that writes a position
@@ -61,7 +61,7 @@ def unplayable(error: Exception, game: Game, move: int) -> GameCodeError:
     return failure
 
 
-def _describe(error: Exception) -> str:
+def describe(error: Exception) -> str:
     text = " ".join(str(error).split()).rstrip(".")
     if isinstance(error, TreevizError):
         return f"{text}."

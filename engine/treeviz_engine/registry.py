@@ -35,6 +35,10 @@ class Entry(NamedTuple):
 GAMES = {
     "tictactoe": Entry("games.tictactoe:build"),
     "connect4": Entry("games.connect4:build"),
+    "kalah": Entry("games.kalah_packed:build"),
+    "konane": Entry("games.konane:build"),
+    "chess": Entry("hosted.chess_game:build", Trust.BROWSER),
+    "openspiel": Entry("hosted.openspiel_game:build", Trust.BROWSER),
 }
 
 # builder(spec, game) -> Agent
@@ -44,11 +48,24 @@ AGENTS = {
     "pvs": Entry("search.alphabeta_agent:AlphaBetaAgent"),
     "mtdf": Entry("search.alphabeta_agent:AlphaBetaAgent"),
     "expectimax": Entry("search.alphabeta_agent:AlphaBetaAgent"),
+    "mcts": Entry("mcts.agent:MonteCarloAgent"),
+    "puct": Entry("mcts.agent:MonteCarloAgent"),
+    "hybrid": Entry("mcts.agent:MonteCarloAgent"),
+    "random": Entry("simple_agents:RandomAgent"),
+    "first": Entry("simple_agents:FirstAgent"),
+    "human": Entry("simple_agents:HumanAgent", Trust.USER),
 }
 
 # What builds FILE.py:NAME as a "game" (spec), an "agent" (spec, game) or an "evaluation" (spec, game),
 # and what takes a program's own "game object" (it), "agent object" (it, game) or "evaluation object" (it, game).
-PLUG_INS: dict[str, Entry] = {}
+PLUG_INS = {
+    "game": Entry("plugins.games:from_file"),
+    "game object": Entry("plugins.games:from_object"),
+    "agent": Entry("plugins.agents:from_file"),
+    "agent object": Entry("plugins.agents:from_object"),
+    "evaluation": Entry("plugins.functions:evaluation_from_file"),
+    "evaluation object": Entry("plugins.functions:evaluation_from_object"),
+}
 
 
 def make_game(

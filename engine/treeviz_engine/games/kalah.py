@@ -1,0 +1,137 @@
+"""Kalah of any size, with its rules written plainly. `kalah_packed` plays the usual sizes faster."""
+
+# Compiled by mypyc.
+
+from typing import Final
+
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from treeviz_engine.game import FIRST, SECOND, Game, MoveList
+from treeviz_engine.games.hashing import mixed
+from treeviz_engine.games.kalah_board import SIDES, KalahState, kalah_picture, kalah_text, parse_kalah
+from treeviz_engine.picture import Picture
+
+_STORE: Final = 0
+_SEEDS: Final = 1
+_MOBILITY: Final = 2
+
+
+class Kalah(Game):
+    """A side's holes are its pits, from 0 in sowing order, and then its store. A move is a pit."""
+
+    def __init__(self, pits: i64, seeds: i64) -> None:
+        super().__init__()
+        self.player_names = SIDES
+        self.has_margin = True
+        self.plays_to_win = True
+        self.extra_move_is_free = True
+        self.features = ("store", "seeds", "mobility")
+        self.evaluations = {"score": {"store": 1.0}, "hoard": {"store": 1.0, "seeds": 0.25}}
+        self.pits = pits
+        self.turn: i64 = FIRST
+        self.captured = False  # by the move that was just played
+        self._holes = vec[i64]([0 if hole % (pits + 1) == pits else seeds for hole in range(2 * pits + 2)])
+        self._history: list[tuple[vec[i64], i64]] = []
+
+    def seeds_in(self, side: i64, hole: i64) -> i64:
+        return self._holes[side * (self.pits + 1) + hole]
+
+    def set_holes(self, holes: list[int]) -> None:
+        self._holes = vec[i64](holes)
+
+    def mover(self) -> i64:
+        return self.turn
+
+    def is_over(self) -> bool:
+        return self._seeds_on_side(FIRST) == 0 or self._seeds_on_side(SECOND) == 0
+
+    def outcome(self) -> float:
+        return float(self._lead(FIRST) + self._seeds_on_side(FIRST) - self._seeds_on_side(SECOND))
+
+    def add_moves(self, moves: MoveList) -> None:
+        for pit in range(self.pits):
+            if self.seeds_in(self.turn, pit):
+                moves.add(pit)
+
+    def play(self, move: i64) -> None:
+        self._history.append((self._holes, self.turn))
+        holes = self._holes = self._holes[:]
+        first = self.turn * (self.pits + 1)
+        store, other_store = first + self.pits, 2 * self.pits + 1 - first
+        hole = first + move
+        seeds, holes[hole] = holes[hole], 0
+        while seeds:
+            hole = (hole + 1) % len(holes)
+            if hole != other_store:
+                holes[hole] += 1
+                seeds -= 1
+        opposite = 2 * self.pits - hole
+        self.captured = first <= hole < store and holes[hole] == 1 and holes[opposite] > 0
+        if self.captured:
+            holes[store] += 1 + holes[opposite]
+            holes[hole] = holes[opposite] = 0
+        if hole != store:
+            self.turn = 1 - self.turn
+
+    def undo(self, move: i64) -> None:
+        self._holes, self.turn = self._history.pop()
+
+    def move_name(self, move: i64) -> str:
+        return str(move)
+
+    def key(self) -> i64:
+        key = self.turn
+        for seeds in self._holes:
+            key = mixed(key, seeds)
+        return key
+
+    def add_noisy_moves(self, moves: MoveList) -> bool:
+        for pit in range(self.pits):
+            if self.seeds_in(self.turn, pit):
+                self.play(pit)
+                if self.captured:
+                    moves.add(pit)
+                self.undo(pit)
+        return False
+
+    def weigh(self, weights: vec[float], player: i64) -> float:
+        value = weights[_STORE] * float(self._lead(player))
+        for pit in range(self.pits):
+            own, other = self.seeds_in(player, pit), self.seeds_in(1 - player, pit)
+            value += weights[_SEEDS] * float(own - other) + weights[_MOBILITY] * float(min(own, 1) - min(other, 1))
+        return value
+
+    def set_position(self, text: str) -> None:
+        holes, self.turn = parse_kalah(text, self.pits)
+        self.set_holes(holes)
+
+    def state(self) -> KalahState:
+        """When the game is over, the leftovers are shown in their owner's store."""
+        south = [int(self.seeds_in(FIRST, hole)) for hole in range(self.pits + 1)]
+        north = [int(self.seeds_in(SECOND, hole)) for hole in range(self.pits + 1)]
+        if self.is_over():
+            south, north = [0] * int(self.pits) + [sum(south)], [0] * int(self.pits) + [sum(north)]
+        pits = (tuple(south[:-1]), tuple(north[:-1]))
+        return KalahState(pits, (south[-1], north[-1]), self.turn + 1, tuple(self.legal_names()))
+
+    def text(self) -> str:
+        return kalah_text(self.state())
+
+    def picture(self) -> Picture:
+        if not self.played:
+            return kalah_picture(self.state(), [])
+        pit = self.played[-1]
+        self.pop()
+        side = self.turn
+        self.advance(pit)
+        return kalah_picture(self.state(), [(side, pit)])
+
+    def _lead(self, side: i64) -> i64:
+        return self.seeds_in(side, self.pits) - self.seeds_in(1 - side, self.pits)
+
+    def _seeds_on_side(self, side: i64) -> i64:
+        seeds: i64 = 0
+        for pit in range(self.pits):
+            seeds += self.seeds_in(side, pit)
+        return seeds

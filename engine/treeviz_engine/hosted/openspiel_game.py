@@ -1,0 +1,127 @@
+"""OpenSpiel's games for two players who take turns, see everything and have opposite aims."""
+
+import re
+from typing import Any
+
+from treeviz_engine.game import FIRST, NATURE, SECOND, Game, MoveList
+from treeviz_engine.games.hashing import key_of
+from treeviz_engine.spec import Spec, Trust
+from treeviz_traces.errors import TreevizError, shorten, unknown
+
+try:
+    import pyspiel
+except ImportError:
+    raise TreevizError("openspiel games need OpenSpiel: pip install open-spiel") from None
+
+_Type = pyspiel.GameType
+
+
+def build(spec: Spec) -> Game:
+    """`openspiel:hex(board_size=5)`, or `openspiel:hex:board_size=5`."""
+    typed = spec.take_rest()
+    if spec.trust < Trust.USER and "file" in typed.lower():
+        raise TreevizError("an OpenSpiel game that reads a file can be named on the command line only.")
+    name, _, options = (part.strip() for part in re.split(r"([(:,]|$)", typed, maxsplit=1))
+    kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
+    if name not in kinds:
+        raise unknown("OpenSpiel game", name, sorted(name for name, kind in kinds.items() if _unfit(kind) is None))
+    if typed.removeprefix(name).lstrip().startswith("("):
+        options = options.removesuffix(")")
+    for option in re.findall(r"(?:^|,)\s*(\w+)", re.sub(r"\(.*\)", "", options)):
+        if option not in kinds[name].parameter_specification:
+            raise unknown("option", option, kinds[name].parameter_specification, f"for {name}")
+    try:
+        return OpenSpielGame(pyspiel.load_game(f"{name}({options.replace(' ', '')})").new_initial_state())
+    except (pyspiel.SpielError, ValueError, IndexError) as error:
+        raise TreevizError(f"OpenSpiel refused {shorten(typed)!r}: {_first_line(error)}") from None
+
+
+def _unfit(kind: Any) -> str | None:
+    if kind.dynamics != _Type.Dynamics.SEQUENTIAL:
+        return "its players do not take turns"
+    if kind.information != _Type.Information.PERFECT_INFORMATION:
+        return "it has hidden information"
+    if kind.utility not in (_Type.Utility.ZERO_SUM, _Type.Utility.CONSTANT_SUM):
+        return "it is not zero-sum"
+    if kind.chance_mode == _Type.ChanceMode.SAMPLED_STOCHASTIC:
+        return "it does not list its chance outcomes"
+    return None
+
+
+def _first_line(error: Exception) -> str:
+    return shorten(str(error).strip().partition("\n")[0], 200)
+
+
+class OpenSpielGame(Game):
+    """A move's code is its action. Not every game can undo, so each move makes a new state."""
+
+    def __init__(self, start: Any) -> None:
+        super().__init__()
+        rules = start.get_game()
+        kind = rules.get_type()
+        if fault := "it is not for two players" if rules.num_players() != 2 else _unfit(kind):
+            raise TreevizError(f"{kind.short_name} cannot be searched: {fault}.")
+        self.is_built_in = False
+        self.has_fixed_move_names = False
+        self.has_chance = kind.chance_mode != _Type.ChanceMode.DETERMINISTIC
+        self.has_margin = (rules.min_utility(), rules.max_utility()) != (-1, 1)
+        # Some games, such as chess, let player 1 begin.
+        self._first = max(rules.new_initial_state().current_player(), 0)
+        self.player_ids = (self._first, 1 - self._first)
+        self.player_names = (f"Player {self._first}", f"Player {1 - self._first}")
+        self._now = start
+        self._earlier: list[Any] = []
+
+    def mover(self) -> int:
+        player = self._now.current_player()
+        if player >= 0:
+            return FIRST if player == self._first else SECOND
+        if self._now.is_chance_node():
+            return NATURE
+        return SECOND if self._earlier and self._earlier[-1].current_player() == self._first else FIRST
+
+    def is_over(self) -> bool:
+        return bool(self._now.is_terminal())
+
+    def outcome(self) -> float:
+        returns = self._now.returns()
+        return float(returns[self._first] - returns[1 - self._first]) / 2
+
+    def add_moves(self, moves: MoveList) -> None:
+        for action in self._now.legal_actions():
+            moves.add(action)
+
+    def play(self, move: int) -> None:
+        child = self._now.child(move)
+        self._earlier.append(self._now)
+        self._now = child
+
+    def undo(self, move: int) -> None:
+        self._now = self._earlier.pop()
+
+    def move_name(self, move: int) -> str:
+        return str(self._now.action_to_string(move)).strip()
+
+    def parse_move(self, name: str) -> int:
+        """By its name or, where that is no move's name, by its action's number."""
+        numbers = {str(move): move for move in self.legal_moves()}
+        return numbers[name] if name in numbers and name not in self.legal_names() else super().parse_move(name)
+
+    def key(self) -> int:
+        """Some games' text leaves out rules of the moment, such as ko or a jump to finish; their moves show them."""
+        return key_of((str(self._now), self._now.current_player(), self._now.legal_actions()))
+
+    def probability(self, move: int) -> float:
+        return float(dict(self._now.chance_outcomes())[move])
+
+    def set_position(self, text: str) -> None:
+        try:
+            self._now = self._now.get_game().new_initial_state(text)
+        except (pyspiel.SpielError, ValueError) as error:
+            raise TreevizError(f"OpenSpiel refused the position: {_first_line(error)}") from None
+
+    def state(self) -> object:
+        return self._now
+
+    def text(self) -> str:
+        return str(self._now).rstrip()

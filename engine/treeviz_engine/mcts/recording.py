@@ -1,0 +1,67 @@
+"""Writes each simulation whole, just before it is backed up: ENTER down its path, one LEAF, and EXIT back up."""
+
+# Compiled by mypyc.
+
+from typing import final
+
+from mypy_extensions import i64
+
+from treeviz_engine.game import NATURE, Game
+from treeviz_engine.mcts.tree import Node, Simulation
+from treeviz_traces.vocabulary import CHANCE, MAX, MIN, NO_BOUND, NO_REASON, UNKNOWN, UNKNOWN_DEPTH, UNKNOWN_MOVE
+from treeviz_traces.writer import EventWriter
+
+
+@final
+class SimulationWriter:
+    """`sign` turns the tree's rewards to the root's view."""
+
+    def __init__(self, writer: EventWriter, game: Game, sign: float, writes_priors: bool) -> None:
+        self._writer = writer
+        self._game = game
+        self._sign = sign
+        self._writes_priors = writes_priors
+        self._viewpoint = game.viewpoint()
+        self._labels: dict[Node, int] = {}
+        self._texts: dict[Node, str] = {}
+
+    def write(self, simulation: Simulation) -> None:
+        writer, path = self._writer, simulation.path
+        leaf = path[-1]
+        if leaf not in self._labels:
+            self._learn_names(path)
+        reward = self._sign * simulation.reward + 0.0  # adding 0.0 turns -0.0 into 0.0
+        for ply in range(len(path)):
+            node = path[ply]
+            if ply:
+                has_prior = self._writes_priors or path[ply - 1].mover == NATURE
+                writer.set_selection(node.prior if has_prior else UNKNOWN, simulation.scores[ply - 1])
+            if not self._game.is_built_in:
+                writer.set_text(self._texts[node])
+            if node is not leaf:
+                writer.set_visits(node.visits, self._sign * node.total + 0.0)
+                writer.enter(self._labels[node], self._side(node), UNKNOWN, UNKNOWN, UNKNOWN_DEPTH, 0, UNKNOWN)
+        writer.set_visits(leaf.visits + 1, self._sign * leaf.total + reward)
+        label, side = self._labels[leaf], self._side(leaf)
+        writer.leaf(label, side, reward, UNKNOWN, UNKNOWN, UNKNOWN_DEPTH, NO_BOUND, simulation.reason, 0)
+        for ply in range(len(path) - 2, -1, -1):
+            node = path[ply]
+            writer.set_visits(node.visits + 1, self._sign * node.total + reward)
+            writer.exit(UNKNOWN_MOVE, reward, UNKNOWN, UNKNOWN, NO_BOUND, NO_REASON, 0)
+
+    def _side(self, node: Node) -> i64:
+        return CHANCE if node.mover == NATURE else MAX if node.mover == self._viewpoint else MIN
+
+    def _learn_names(self, path: list[Node]) -> None:
+        """Names and texts need the position, so play the path again."""
+        game = self._game
+        for ply in range(len(path)):
+            node = path[ply]
+            if node not in self._labels:
+                self._labels[node] = self._writer.label(game.move_name(node.move)) if ply else UNKNOWN_MOVE
+            if ply:
+                game.play(node.move)
+            if not game.is_built_in and node not in self._texts:
+                self._texts[node] = game.text()
+        for ply in range(len(path) - 1, 0, -1):
+            game.undo(path[ply].move)
