@@ -13,8 +13,8 @@ Default = TypeVar("Default")
 
 _FILE = re.compile(r"(?P<file>[^=]+?\.py)(?::(?P<name>[^:]*)(?::(?P<rest>.*))?)?", re.DOTALL | re.IGNORECASE)
 _NAMED = re.compile(r"(?P<name>[^:(\s,]*)\s*(?:\((?P<bracketed>.*)\)|[:,]?(?P<rest>.*))", re.DOTALL)
-# An option ends at a comma outside brackets, or at a space before the next `name=`.
-_OPTION = re.compile(r"(?:\([^()]*\)|[^,;\s]|\s++(?![\w-]++\s*+=))++")
+# An option ends at a comma outside brackets, or at a space or colon before the next `name=`.
+_OPTION = re.compile(r"(?:\([^()]*\)|[^,;:\s]|[:\s]++(?![\w-]++\s*+=))++")
 _FLAGS = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False, "1": True, "0": False}
 _LONGEST_SPEC = 10_000
 

@@ -26,23 +26,21 @@ if TYPE_CHECKING:
 class SearchResult(Report):
     """The keys of `search --json` are its attributes. `value` is for the side to move or, in a tree, as typed."""
 
-    def __init__(self, game: Game, decision: Decision, open_trace: "Callable[[], Trace]") -> None:
+    def __init__(self, game: Game, agent: Agent, decision: Decision, recording: "Recording | None") -> None:
         self.value = plain_number(decision.value)
         self.move = decision.move_name
         self.nodes, self.leaves, self.pruned, self.cutoffs, self.passes, _ = decision.totals
         self.seconds = decision.seconds
         self.untraced_seconds = decision.untraced_seconds
         self.details = decision.details
-        self._notes = decision.notes
+        self._game, self._agent, self._decision, self._recording = game, agent, decision, recording
         self._is_over = game.is_over()
-        self._names_wins = not game.has_margin
         self._viewer = game.player_names[game.viewpoint()]
-        self._open_trace = open_trace
 
     @cached_property
     def trace(self) -> "Trace":
         """If the search was not recorded, it is made again now, recorded."""
-        return self._open_trace()
+        return (self._recording or _record_again(self._game, self._agent, self._decision)).trace
 
     def __getattr__(self, name: str) -> Any:
         if name in vars(self).get("details", ()):
@@ -66,13 +64,17 @@ class SearchResult(Report):
         return [Table("", columns, [[*counts.values(), self.seconds]])]
 
     def notes(self) -> list[str]:
-        return self._notes
+        return self._decision.notes
 
     def _verdict(self, value: float) -> str:
-        if not self._names_wins or abs(value) < SLOWEST_WIN:
+        if self._game.has_margin or abs(value) < SLOWEST_WIN:
             return ""
         plies = int(WIN - abs(value))
         return f": a {'win' if value > 0 else 'loss'}" + (f" in {counted(plies, 'ply', 'plies')}" if plies else "")
+
+    def _repr_html_(self) -> str | None:
+        """In a notebook, a recorded search shows as its replay."""
+        return self.trace._repr_html_() if self._recording else None
 
     def __repr__(self) -> str:
         return f"<SearchResult move={self.move} value={self.value} nodes={self.nodes:,}>"
@@ -101,12 +103,10 @@ def search(
     playing = make_game(game, moves, position, trust)
     searcher = make_agent(agent, playing, trust, eval=eval, network=network)
     if output is None and not record and budget in (None, Budget()):
-        decision = searcher.decide(playing, None, progress)
-        return SearchResult(playing, decision, partial(_record_again, playing, searcher, decision))
+        return SearchResult(playing, searcher, searcher.decide(playing, None, progress), None)
     if output is not None:
         refuse_overwriting(output, named_files(game, agent, eval, network))
-    decision, recording = _record(playing, searcher, output, budget, progress)
-    return SearchResult(playing, decision, lambda: recording.trace)
+    return SearchResult(playing, searcher, *_record(playing, searcher, output, budget, progress))
 
 
 def _record(
@@ -135,10 +135,10 @@ def _check_path(game: Game, path: tuple[str, ...]) -> None:
         game.pop()
 
 
-def _record_again(game: Game, agent: Agent, first: Decision) -> "Trace":
+def _record_again(game: Game, agent: Agent, first: Decision) -> "Recording":
     if agent.is_repeatable:
         agent.new_game()
         again, recording = _record(game, agent)
         if (again.move, again.value, again.totals.nodes) == (first.move, first.value, first.totals.nodes):
-            return recording.trace
+            return recording
     raise TreevizError("this search was not recorded, and would not be the same again. Search with record=True.")

@@ -46,6 +46,10 @@ def build(spec: Spec) -> Game:
     return ConnectFour()
 
 
+def _count(bits: i64) -> float:
+    return float(count_bits(bits))
+
+
 @final
 class ConnectFour(Game):
     """Two bitboards, laid out as `connect4_lines` draws them."""
@@ -114,10 +118,10 @@ class ConnectFour(Game):
         other = own ^ self._filled
         twos, threes = open_lines(own, other)
         their_twos, their_threes = open_lines(other, own)
-        value = weights[0] * float(count_bits(own & CENTRE))
-        value += weights[1] * float(count_bits(twos)) + weights[2] * float(count_bits(threes))
-        value += weights[3] * float(count_bits(other & CENTRE))
-        value += weights[4] * float(count_bits(their_twos)) + weights[5] * float(count_bits(their_threes))
+        value = weights[0] * _count(own & CENTRE)
+        value += weights[1] * _count(twos) + weights[2] * _count(threes)
+        value += weights[3] * _count(other & CENTRE)
+        value += weights[4] * _count(their_twos) + weights[5] * _count(their_threes)
         if weights[6] != 0.0 and has_four(own):
             value += weights[6] * float(count_fours(own))
         if weights[7] != 0.0:
@@ -182,7 +186,7 @@ class ConnectFour(Game):
 
     def _lasting_threats(self, player: i64) -> i64:
         """As the board fills, the first player gets the odd rows and the second the even ones."""
-        rows: i64 = ODD_ROWS if player == FIRST else ODD_ROWS << 1
+        rows = ODD_ROWS << player
         return count_bits(winning_cells(self._stones(player), self._filled) & rows)
 
     def _grid(self) -> Grid:

@@ -16,7 +16,7 @@ from treeviz_traces.errors import TreevizError
 
 _SYMBOLS: Final = "XO"
 _FULL: Final = 0o777  # an octal digit is a row
-_LINES: Final = [0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124]
+_LINES: Final = vec[i64]([0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124])
 _CENTRE: Final = 0o020
 
 

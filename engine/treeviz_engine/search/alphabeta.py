@@ -5,7 +5,7 @@ The side to move is asked at each node, since a player may move twice in a row.
 
 # Compiled by mypyc.
 
-from math import inf, isnan
+from math import inf, isnan, nan
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -19,7 +19,7 @@ from treeviz_engine.search.ordering import Judge, Ordering
 from treeviz_engine.search.scoring import Scorer
 from treeviz_engine.search.settings import TO_THE_END, Settings
 from treeviz_engine.search.table import MISSING, Table
-from treeviz_engine.search.window import WindowRules
+from treeviz_engine.search.window import WindowRules, favourable_bound
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.vocabulary import (
     CHANCE,
@@ -36,11 +36,12 @@ from treeviz_traces.vocabulary import (
     SCOUT,
     STAND_PAT,
     TABLE_HIT,
-    UNKNOWN,
     UNKNOWN_MOVE,
     UPPER,
 )
 from treeviz_traces.writer import EventWriter
+
+_NO_STAND_PAT: Final = nan
 
 
 @final
@@ -96,7 +97,7 @@ class AlphaBeta:
                 return self.log.leaf(quickest, alpha, beta, depth, UPPER, PROVEN)
             if self.rules.is_closed(-quickest, beta):
                 return self.log.leaf(-quickest, alpha, beta, depth, LOWER, PROVEN)
-        table_move = self.best_move if ply == 0 else UNKNOWN_MOVE
+        table_move = self.best_move if ply == 0 else i64(UNKNOWN_MOVE)
         table = self._table
         if table is not None and ply > 0 and (slot := table.find(self._game.key())) != MISSING:
             value, bound = self.scorer.moved(table.value(slot), ply), table.bound(slot)
@@ -107,7 +108,7 @@ class AlphaBeta:
             table_move = table.move(slot)
         first = self._moves.size
         self._game.add_moves(self._moves)
-        return self._search_moves(first, depth, ply, alpha, beta, table_move, UNKNOWN)
+        return self._search_moves(first, depth, ply, alpha, beta, table_move, _NO_STAND_PAT)
 
     def _search_moves(
         self, first: i64, depth: i64, ply: i64, given_alpha: float, given_beta: float, table_move: i64, stand_pat: float
@@ -182,7 +183,7 @@ class AlphaBeta:
         value = self.value_after(move, marks | SCOUT, depth, ply, low, high)
         # A value inside the scout's window is exact, so fractions are right too.
         is_better = value >= high if side == MAX else value <= low
-        if is_better and not self.rules.settles(value, LOWER if side == MAX else UPPER, alpha, beta):
+        if is_better and not self.rules.settles(value, favourable_bound(side), alpha, beta):
             return self.value_after(move, marks | RE_SEARCH, depth, ply, alpha, beta)
         return value
 
@@ -196,9 +197,9 @@ class AlphaBeta:
         self.log.add_mark(QUIESCENCE)
         if is_forced:
             self.scorer.estimates += 1  # that the other moves are worse is the game's guess
-            return self._search_moves(first, depth, ply, alpha, beta, UNKNOWN_MOVE, UNKNOWN)
+            return self._search_moves(first, depth, ply, alpha, beta, UNKNOWN_MOVE, _NO_STAND_PAT)
         stand_pat = self.scorer.estimate()
-        bound = LOWER if side == MAX else UPPER
+        bound = favourable_bound(side)
         if self.rules.settles(stand_pat, bound, alpha, beta):
             self._moves.size = first
             return self.log.leaf(stand_pat, alpha, beta, depth, bound, STAND_PAT)
@@ -229,7 +230,7 @@ class _Lookahead(Judge):
         self._is_full_depth = is_full_depth
 
     def value_after(self, move: i64, depth: i64, ply: i64) -> float:
-        return self._searcher.value_after(move, 0, depth if self._is_full_depth else 0, ply, -inf, inf)
+        return self._searcher.value_after(move, 0, depth if self._is_full_depth else i64(0), ply, -inf, inf)
 
 
 def _judge(game: Game, evaluation: Evaluation, settings: Settings, limits: Limits) -> Judge | None:

@@ -81,7 +81,7 @@ class SearchLog:
         if writer is not None:
             if self._has_keys:
                 writer.set_key(self._game.key())
-            label = UNKNOWN_MOVE if best_move == UNKNOWN_MOVE else self._label_of(writer, best_move)
+            label = best_move if best_move == UNKNOWN_MOVE else self._label_of(writer, best_move)
             writer.exit(label, value, self._edge(alpha), self._edge(beta), bound, reason, 0)
 
     def abort_pass(self) -> None:

@@ -70,7 +70,7 @@ class Ordering:
 
     def mark(self, index: i64) -> i64:
         """Why the move at `index` was tried early."""
-        return self._marks[index] if self.is_on else 0
+        return self._marks[index] if self.is_on else i64(0)
 
     def note_cutoff(self, move: i64, side: i64, depth: i64, ply: i64) -> None:
         if self._by_killers:
@@ -86,9 +86,9 @@ class Ordering:
     def _sort_by_history(self, first: i64, end: i64, side: i64) -> None:
         for index in range(first, end):
             place = 2 * self._moves.items[index] + side
-            score = self._history[place] if place < len(self._history) else 0
+            score = self._history[place] if place < len(self._history) else i64(0)
             self._scores[index] = float(score)
-            self._marks[index] = HISTORY if score else 0
+            self._marks[index] = i64(HISTORY) if score else i64(0)
         self._sort(first, end)
 
     def _put_first(self, move: i64, first: i64, end: i64, mark: i64) -> None:

@@ -10,7 +10,8 @@ from treeviz_engine.game import Game
 from treeviz_engine.limits import Limits, OutOfBudget
 from treeviz_engine.search.alphabeta import AlphaBeta
 from treeviz_engine.search.settings import TO_THE_END, Settings
-from treeviz_traces.vocabulary import ASPIRATION, CHANCE, EXACT, LOWER, MAX, RE_SEARCH, SCOUT, UPPER
+from treeviz_engine.search.window import favourable_bound
+from treeviz_traces.vocabulary import ASPIRATION, CHANCE, EXACT, LOWER, RE_SEARCH, SCOUT, UPPER
 
 
 class Answer(NamedTuple):
@@ -73,7 +74,7 @@ def _mtdf(searcher: AlphaBeta, depth: int, value: float) -> float:
 
     Only a pass that fails in the mover's favour shows which move earns the value, so the last pass is one.
     """
-    favourable = LOWER if searcher.scorer.side() == MAX else UPPER
+    favourable = favourable_bound(searcher.scorer.side())
     lower, upper, marks = -inf, inf, SCOUT
     value = 0.0 if isinf(value) else value
     while True:

@@ -31,7 +31,9 @@ class Scorer:
 
     def side(self) -> i64:
         mover = self._game.mover()
-        return MAX if mover == self._player else CHANCE if mover == NATURE else self._opponent_side
+        if mover == self._player:
+            return MAX
+        return i64(CHANCE) if mover == NATURE else self._opponent_side
 
     def outcome(self, ply: i64) -> float:
         """Of a finished game."""

@@ -34,7 +34,7 @@ class Table:
     def find(self, key: i64) -> i64:
         """The position's slot, or MISSING. The next `store` may move it."""
         slot = key % self._size
-        return slot if self._words[2 * slot] == key and self._words[2 * slot + 1] != 0 else MISSING
+        return slot if self._words[2 * slot] == key and self._words[2 * slot + 1] != 0 else i64(MISSING)
 
     def value(self, slot: i64) -> float:
         return self._values[slot]

@@ -11,6 +11,11 @@ from treeviz_engine.search.settings import Settings
 from treeviz_traces.vocabulary import EXACT, LOWER, MAX, NO_BOUND, UPPER
 
 
+def favourable_bound(side: i64) -> i64:
+    """The kind of bound that a mover proves by finding one good move."""
+    return i64(LOWER) if side == MAX else i64(UPPER)
+
+
 @final
 class WindowRules:
     """Courses differ on when to cut, and on what to return then. The value at the root is the same."""
@@ -41,7 +46,9 @@ class WindowRules:
             return NO_BOUND
         if is_at_most and value > -inf:
             return UPPER
-        return LOWER if is_at_least and value < inf else EXACT
+        if is_at_least and value < inf:
+            return LOWER
+        return EXACT
 
     def settles(self, value: float, bound: i64, alpha: float, beta: float) -> bool:
         """Whether a value that is known already makes a search with this window needless."""

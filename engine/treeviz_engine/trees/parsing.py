@@ -61,6 +61,17 @@ def parse_tree(text: str, source: str = "the tree") -> Tree:
         raise type(error)(f"{source}, {parser.place()}: {error}") from None
 
 
+def _not_a_number(word: str) -> TreevizError:
+    return TreevizError(f"{shorten(word)!r} is not a number. A named move is written a: 3, or a: [3, 12].")
+
+
+def _refuse_doubtful_prose(prose: str) -> None:
+    """A title or a summary is skipped, unless it may say something about the tree."""
+    prose = re.sub(r"(?:#|//).*", "", prose)
+    if re.search(r"[\[{]|\bmin(?:imi[sz]\w*)?\b|\A[\s,.+-]*+\d[\s\d,.+-]*+\Z", prose, re.IGNORECASE):
+        raise TreevizError("the text around the tree may belong to it. Write min[...] for a MIN root, # for a remark.")
+
+
 @dataclass(slots=True)
 class _Node:
     """A node as it was typed. Its side, name and odds are settled when the whole text has been read."""
@@ -116,13 +127,9 @@ class _Parser:
         first_line = _FIRST_LINE.search(self._text)
         if first_line is None:
             raise TreevizError("there is no tree here. One looks like [[3,12,8],[2,4,6]].")
-        title = re.sub(r"(?:#|//).*", "", self._text[: first_line.start()])
-        if re.search(r"[\[{]|\bmin\b|^[\s\d,.+-]*\d[\s,]*$", title, re.IGNORECASE):
-            self._at = first_line.start()
-            raise TreevizError(
-                "the text above may belong to the tree. Write min[...] for a MIN root, or # for a remark."
-            )
-        return first_line.start()
+        self._at = first_line.start()
+        _refuse_doubtful_prose(self._text[: self._at])
+        return self._at
 
     def _skip_remarks(self, end: int) -> None:
         remarks = _REMARKS.match(self._text, end)
@@ -130,6 +137,8 @@ class _Parser:
         if self._at < len(self._text):
             rest = shorten(self._text[self._at :].strip(), 20)
             raise TreevizError(f"the tree has ended before {rest!r}. One pair of brackets must hold all of it.")
+        self._at = end
+        _refuse_doubtful_prose(self._text[end:])
 
     def _coming(self) -> _Node:
         self._next = self._next or _Node(self._at)
@@ -163,9 +172,10 @@ class _Parser:
         elif side is not None:
             self._open[-1].side = side
         elif is_first and name[:1].isalpha() and name.lower() not in _NO_VALUES and not opens_next:
+            self._open[-1].at = self._at
             self._open[-1].name, self._open[-1].names_itself = name, True
         else:
-            raise TreevizError(f"{shorten(name)!r} is not a number. A named move is written a: 3, or a: [3, 12].")
+            raise _not_a_number(name)
 
     def _read_opener(self, bracket: str) -> None:
         if len(self._open) >= MAX_SEARCH_PLIES:
@@ -181,11 +191,19 @@ class _Parser:
         if not node.children:
             raise TreevizError("these brackets hold no value.")
         only = node.children[0]
+        if node.names_itself and len(node.children) > 1 and not re.fullmatch(r"\D+", node.name or ""):
+            self._refuse_mistyped_number(node)
         if len(node.children) == 1 and node.names_itself and only.value is not None and only.name is None:
             node.value, node.children = only.value, []  # (A 3) is a leaf
         elif len(node.children) == 1 and only.children and (only.name or "").lower() in _SIDES:
             node.side, node.children = _SIDES[(only.name or "").lower()], only.children  # {"min": [3, 12]}
         return node
+
+    def _refuse_mistyped_number(self, node: _Node) -> None:
+        """In [l2, 3, 4], the first word is more likely a slip for 12 than the name of the node."""
+        if all(child.value is not None and child.name is None for child in node.children):
+            self._at = node.at
+            raise _not_a_number(node.name or "")
 
     def _settle(self, root: _Node) -> Tree:
         tree = Tree()
