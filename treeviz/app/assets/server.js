@@ -74,7 +74,7 @@ export function currentAddress() {
 /** Lay out the screen of the browser's address. */
 export function visit() {
   unwritten = {};
-  document.querySelector("dialog")?.close();
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   document.querySelector(".message")?.remove();
   for (const tab of document.querySelectorAll("#top nav a")) {
     tab.classList.toggle("chosen", tab.getAttribute("href") === location.pathname);

@@ -1,14 +1,66 @@
-"""Replay: one search, step by step."""
+"""Replay: one search, step by step. The page is `viewer/assets/replay.js`; these routes answer its questions."""
 
-from dash import html
+from collections.abc import Callable
+from functools import lru_cache
+from threading import Lock
+
+from dash import Dash, html
 from dash.development.base_component import Component
 
+from treeviz.analysis.breakpoints import matching_steps
+from treeviz.app.components import widget
+from treeviz.app.routes import json_route
 from treeviz.app.screen import Screen
-from treeviz.app.workspace import View
+from treeviz.app.workspace import View, Workspace
+from treeviz.viewer.move_orders import move_orders
+from treeviz.viewer.overview import search_strip
+from treeviz.viewer.replay import Replay
+
+_KEPT_REPLAYS = 8
 
 
 def layout(view: View) -> Component:
-    return html.Div(repr(view.search()), className="page")
+    name = view.trace_name()
+    player = widget("app/replay", trace=name, search=view.search().index, title=view.workspace.title(name))
+    return html.Div(player, className="page full")
 
 
-SCREEN = Screen("replay", "Replay", layout)
+def register(app: Dash, workspace: Workspace) -> None:
+    kept = lru_cache(_KEPT_REPLAYS)(Replay)
+    building = Lock()
+
+    def replay(view: View) -> Replay:
+        with building:  # or two first requests would each work out the structure of a large search
+            return kept(view.search())
+
+    def node(view: View) -> int:
+        return replay(view).require_step(view.integer("node") or 0)
+
+    def step(view: View) -> int:
+        return view.integer("step") or 0
+
+    def find(view: View) -> int | None:
+        condition, text = view.text("condition") or "", view.text("text") or ""
+        if condition == "path":
+            return replay(view).node_id(view.search().node(text).step)
+        return next(matching_steps(replay(view).search, condition, text, step(view), view.flag("back")), None)
+
+    answers: dict[str, Callable[[View], object]] = {
+        "summary": lambda view: replay(view).summary(),
+        "window": lambda view: replay(view).window(step(view), view.integer("focus"), view.flag("own")),
+        "node": lambda view: replay(view).inspector.inspect(node(view), view.flag("own")),
+        "children": lambda view: replay(view).children(
+            node(view), view.text("order") or "index", view.flag("descending"), view.flag("own")
+        ),
+        "candidates": lambda view: replay(view).candidates(node(view), step(view)),
+        "orders": lambda view: move_orders(replay(view).search.node_at(node(view))),
+        "overview": lambda view: replay(view).overview(),
+        "why": lambda view: replay(view).why(),
+        "find": find,
+        "searches": lambda view: search_strip(view.trace()),
+    }
+    for question, answer in answers.items():
+        json_route(app, workspace, f"replay/{question}", answer)
+
+
+SCREEN = Screen("replay", "Replay", layout, register)

@@ -3,6 +3,8 @@
 /** @typedef {Node | string | number | null | undefined | false} Child */
 /** @typedef {Record<string, any>} Attributes Names that start with "on" are listeners. */
 
+const COUNTS = new Intl.NumberFormat("en");
+
 /**
  * @template {Element} T
  * @param {T} element
@@ -95,3 +97,30 @@ export function segmented(choices, chosen, onChoose, look = "segmented") {
 export function markChosen(group, key) {
   for (const choice of group.querySelectorAll("button")) choice.ariaPressed = String(choice.value === key);
 }
+
+/**
+ * Show a dialog until it is closed.
+ * @param {string} title
+ * @param {Child[]} content
+ */
+export function showDialog(title, ...content) {
+  const close = button("Close", () => dialog.close(), { class: "quiet" });
+  const dialog = el("dialog", {}, el("div", {}, el("header", {}, el("h1", {}, title), close), ...content));
+  dialog.onclose = () => dialog.remove();
+  dialog.onmousedown = (event) => void (event.target === dialog && dialog.close());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** @param {number} count */
+export const grouped = (count) => COUNTS.format(count);
+
+/** @param {number} share from 0 to 1 */
+export const percent = (share) => `${(100 * share).toFixed(3)}%`;
+
+/**
+ * @param {string} text
+ * @param {number} most characters
+ */
+export const clipped = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);

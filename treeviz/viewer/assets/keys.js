@@ -4,19 +4,20 @@ const TAKES_KEYS = "dialog[open], textarea, select, input:not([type=range]), [ro
 const PRESSABLE = "button, a, summary, [role=button]";
 
 /**
- * @param {Record<string, () => unknown>} actions by `KeyboardEvent.key`
+ * @param {Record<string, () => unknown>} actions by `KeyboardEvent.key`, or such as "Shift+ArrowUp"
  * @returns {() => void} undoes the binding
  */
 export function bindKeys(actions) {
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const target = /** @type {Element} */ (event.target);
+    const key = event.shiftKey && event.key.length > 1 ? `Shift+${event.key}` : event.key;
     // AltGr, which types brackets on many keyboards, is reported as Ctrl and Alt.
     const isShortcut = (event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph");
-    if (!Object.hasOwn(actions, event.key) || isShortcut || event.defaultPrevented) return;
-    if (target.closest(TAKES_KEYS) || ([" ", "Enter"].includes(event.key) && target.closest(PRESSABLE))) return;
+    if (!Object.hasOwn(actions, key) || isShortcut || event.defaultPrevented) return;
+    if (target.closest(TAKES_KEYS) || ([" ", "Enter"].includes(key) && target.closest(PRESSABLE))) return;
     event.preventDefault();
-    actions[event.key]();
+    actions[key]();
   }
   document.addEventListener("keydown", onKey);
   return () => document.removeEventListener("keydown", onKey);

@@ -1,6 +1,6 @@
 /** The bar that steps, plays and scrubs through anything that has numbered steps. */
 
-import { el, iconButton } from "./dom.js";
+import { el, grouped, iconButton } from "./dom.js";
 import { bindKeys } from "./keys.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 10, 30, 60];
@@ -38,7 +38,7 @@ export class Player {
     this.speed.onchange = () => this.speed.blur();
     this.scrubber = el("input", { type: "range", min: 0, max: this.last, value: 0, "aria-label": "Step" });
     this.scrubber.oninput = () => this.seek(this.scrubber.valueAsNumber);
-    this.counter = el("span", { id: "step", style: `min-width: ${8 + 2 * this.last.toLocaleString("en").length}ch` });
+    this.counter = el("span", { id: "step", style: `min-width: ${8 + 2 * grouped(this.last).length}ch` });
     this.element = el(
       "div",
       { class: "player" },
@@ -96,7 +96,7 @@ export class Player {
         this.#stale = false;
         await this.draw(step);
         this.scrubber.value = String(this.step);
-        this.counter.textContent = `Step ${step.toLocaleString("en")} of ${this.last.toLocaleString("en")}`;
+        this.counter.textContent = `Step ${grouped(step)} of ${grouped(this.last)}`;
         this.counter.dataset.step = String(step);
       }
     } finally {

@@ -24,7 +24,7 @@
  * @property {[Bracket, Bracket]} [brackets] the same, in the root's view
  * @property {number} [searched] children so far
  * @property {number} [weight] MCTS: visits
- * @property {string} [note] written under the node
+ * @property {boolean} [shut] the window has closed
  */
 
 /**
@@ -51,12 +51,14 @@
  * @property {string} [tone] a CSS class
  */
 
+/** @typedef {string | {text: string, node: number}} Part of a sentence: text, or a link to a node */
+
 /**
  * @typedef {object} Narration
  * @property {number} node the one that the step is about
  * @property {string} title
- * @property {(string | {text: string, node: number})[]} parts
- * @property {boolean} [cutoff]
+ * @property {Part[]} parts
+ * @property {number} [tip] MCTS: where the simulation turns back
  * @property {{text: string, at: number}} [arrival] a value that reaches the parent
  */
 
@@ -71,6 +73,7 @@
  * @property {number} step
  * @property {number} current
  * @property {number | null} [selected]
+ * @property {number} [tip] the Path layout goes on down to this node
  * @property {"whole" | "path"} layout
  * @property {number} plies the deepest, which fixes the height of rows
  * @property {{step: number, level: string}[]} [flags] findings
@@ -91,5 +94,22 @@
  */
 
 /** @typedef {Picture | {lines: string[][]}} Board */
+
+/** @typedef {{file: string, line: number, lines: [number, string][], step?: number}} SourceLines */
+
+/**
+ * What a panel of the replay may read and do.
+ * @typedef {object} Controls
+ * @property {Source} source
+ * @property {Record<string, any>} summary of the search
+ * @property {boolean} offline there is no server, so some questions cannot be asked
+ * @property {(step: number) => Promise<void>} seek
+ * @property {(node: number | null) => Promise<void>} select
+ * @property {(search: number, step?: number) => unknown} openSearch
+ */
+
+/** @typedef {Scene & {narration: Narration, window: StepWindow, own: boolean}} Frame what is on screen */
+
+/** @typedef {{element: HTMLElement, update: (frame: Frame) => unknown}} Panel */
 
 export {};

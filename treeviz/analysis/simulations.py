@@ -1,0 +1,195 @@
+"""The tree of an MCTS search as it stood at any step, and a sentence for each step.
+
+A node is a move path, and is known by the step of its first visit. Rewards are in the root's view.
+"""
+
+from bisect import bisect_right
+from functools import lru_cache
+from math import isnan, log, nan, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from treeviz.analysis.families import HORIZON, ROOTS
+from treeviz.analysis.phrasing import PLAYERS, Narration, Part, move_link
+from treeviz.reporting.wording import counted
+from treeviz_traces import vocabulary as codes
+from treeviz_traces.search import Search
+from treeviz_traces.store import Array
+from treeviz_traces.vocabulary import CHANCE, ENTER, LEAF, MIN
+
+_COLUMNS = ("event", "ply", "side", "value", "reason", "marks", "count", "total", "prior", "score")
+_CACHED_ROWS = 100_000
+
+
+class Row(NamedTuple):
+    """One event. `count` and `total` are the node's statistics before the simulation on ENTER, else after it."""
+
+    event: int
+    ply: int
+    side: int
+    value: float
+    reason: int
+    marks: int
+    visits: int
+    total: float
+    prior: float
+    score: float
+
+    @property
+    def mean(self) -> float:
+        return self.total / self.visits if self.visits else nan
+
+
+class Candidate(NamedTuple):
+    """A child as selection sees it: `mean` is for the side that chooses."""
+
+    node: int
+    visits: int
+    mean: float
+    prior: float
+    exploration: float
+
+
+def decimals(value: float) -> str:
+    return "?" if isnan(value) else f"{value:.2f}" if abs(value) < 100 else f"{value:.0f}"
+
+
+class GrowingTree:
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.row = lru_cache(_CACHED_ROWS)(self._read_row)
+        self._path = np.asarray(search.paths.path)
+        self._parent_path = np.asarray(search.paths.parent)
+        self._by_path, self._path_starts = _grouped(self._path, len(self._parent_path))
+        self._by_parent, self._parent_starts = _grouped(self._parent_path, len(self._parent_path))
+        self._first_steps = self._by_path[self._path_starts[:-1]]
+        self.simulations: list[int] = list(map(int, search.structure.children(ROOTS)))
+
+    def node_at(self, step: int) -> int:
+        return int(self._first_steps[self._path[step]])
+
+    def parent(self, node: int) -> int:
+        path = self._parent_path[self._path[node]]
+        return ROOTS if path < 0 else int(self._first_steps[path])
+
+    def children(self, node: int) -> list[int]:
+        """In the order of their first visits."""
+        path = self._path[node]
+        paths = self._by_parent[self._parent_starts[path] : self._parent_starts[path + 1]]
+        return list(self._first_steps[paths].tolist())
+
+    def name(self, node: int) -> str:
+        move = self.search.paths.move[self._path[node]]
+        return self.search.labels[move] if move >= 0 else ""
+
+    def line(self, node: int) -> list[int]:
+        line = [node]
+        while (parent := self.parent(line[-1])) != ROOTS and len(line) < HORIZON:
+            line.append(parent)
+        return line[::-1]
+
+    def steps(self, node: int, start: int, stop: int) -> list[int]:
+        """The node's steps in a range, after its last one before the range."""
+        path = self._path[node]
+        own = self._by_path[self._path_starts[path] : self._path_starts[path + 1]]
+        first, last = own.searchsorted([start, stop])
+        return list(own[max(0, first - 1) : last].tolist())
+
+    def row_at(self, node: int, step: int) -> Row | None:
+        """The node's latest event, at or before a step."""
+        steps = self.steps(node, step + 1, step + 1)
+        return self.row(steps[0]) if steps else None
+
+    def final(self, node: int) -> Row:
+        return self.row_at(node, self.search.steps) or self.row(node)
+
+    def best(self, node: int) -> int | None:
+        """The child that was visited most in the end."""
+        return max(self.children(node), key=lambda child: self.final(child).visits, default=None)
+
+    def best_line(self, node: int) -> list[int]:
+        line = [node]
+        while len(line) <= HORIZON and (best := self.best(line[-1])) is not None:
+            line.append(best)
+        return line[1:]
+
+    def simulation_at(self, step: int) -> int:
+        return bisect_right(self.simulations, step) - 1
+
+    def tip(self, step: int) -> int:
+        """The node at which the simulation of a step turns back."""
+        start = self.simulations[self.simulation_at(step)]
+        return self.node_at((start + int(self.search.structure.end[start])) // 2)
+
+    def candidates(self, node: int, step: int) -> list[Candidate]:
+        """The children of a node at a step. The exploration term is NaN unless the search stated its formula."""
+        parent = self.row_at(node, step) or self.row(node)
+        sign = -1 if parent.side == MIN else 1
+        found = []
+        for child in self.children(node):
+            row, prior = self.row_at(child, step), self.row(child).prior
+            visits, mean = (row.visits, sign * row.mean) if row else (0, nan)
+            found.append(Candidate(child, visits, mean, prior, self._exploration(parent.visits, visits, prior)))
+        return found
+
+    def _exploration(self, parent_visits: int, visits: int, prior: float) -> float:
+        rule, weight = self.search.info.get("selection"), self.search.info.get("exploration")
+        if not isinstance(weight, int | float) or parent_visits < 0 or visits < 0:
+            return nan
+        if rule == "puct":
+            return weight * prior * sqrt(parent_visits) / (1 + visits)
+        return weight * sqrt(log(parent_visits) / visits) if rule == "uct" and visits and parent_visits else nan
+
+    def _read_row(self, step: int) -> Row:
+        row = Row(*(column.item() for column in self.search.columns(_COLUMNS, step, step + 1).values()))
+        return row._replace(value=-row.value, total=-row.total) if row.marks & codes.NEGATED else row
+
+
+def _grouped(groups: Array, count: int) -> tuple[Array, Array]:
+    """The places of the members, sorted by group, and where each group starts among them."""
+    order = np.argsort(groups, kind="stable").astype(np.int32)
+    return order, np.searchsorted(groups[order], np.arange(count + 1))
+
+
+_HOW_VALUED = {
+    codes.ROLLOUT: ("Rollout", "A random game from there gives MAX {}."),
+    codes.EVALUATION: ("Evaluation", "The evaluator gives MAX {}."),
+    codes.GAME_OVER: ("Game over", "The game is over there, and gives MAX {}."),
+    codes.PROVEN: ("Proven", "Its value is already proven: {} for MAX."),
+}
+
+
+def narrate_simulation(tree: GrowingTree, step: int) -> Narration:
+    row, node = tree.row(step), tree.node_at(step)
+    if row.event == ENTER and row.ply == 0:
+        count = f"Simulation {tree.simulation_at(step) + 1:,} of {len(tree.simulations):,}"
+        return Narration(node, "Selection", [f"{count} starts at the root, which has {counted(row.visits, 'visit')}."])
+    if row.event == ENTER:
+        return Narration(node, "Selection", _selection(tree, step))
+    if row.event == LEAF:
+        title, sentence = _HOW_VALUED.get(row.reason, ("Leaf", "The simulation gives MAX {}."))
+        reached = [*_selection(tree, step), " "] if row.ply else []
+        is_new = node == step and row.reason in (codes.ROLLOUT, codes.EVALUATION)
+        title = f"Expansion and {title.lower()}" if is_new else title
+        return Narration(node, title, [*reached, sentence.format(decimals(row.value))])
+    who = move_link(tree.name(node), node) if row.ply else "the root"
+    now = f", which now has {counted(row.visits, 'visit')} and a mean of {decimals(row.mean)} for MAX."
+    return Narration(node, "Backup", [f"The reward {decimals(row.value)} is added to ", who, now])
+
+
+def _selection(tree: GrowingTree, step: int) -> list[Part]:
+    row, node = tree.row(step), tree.node_at(step)
+    parent, move = tree.parent(node), move_link(tree.name(node), node)
+    side = tree.row(step - 1).side
+    if side == CHANCE:
+        return ["Chance draws ", move, "."]
+    choice = next(child for child in tree.candidates(parent, step - 1) if child.node == node)
+    prior = "" if isnan(choice.prior) else f", with a prior of {decimals(choice.prior)}"
+    if node == step and row.event == LEAF:
+        return [f"{PLAYERS[side]} tries ", move, f" for the first time{prior}."]
+    exploration = choice.exploration if isnan(row.score) else row.score - choice.mean
+    why = f": its mean for {PLAYERS[side]} is {decimals(choice.mean)} after {counted(choice.visits, 'visit')}{prior}"
+    if not isnan(exploration):
+        why += f", and exploration adds {decimals(exploration)}, for a score of {decimals(choice.mean + exploration)}"
+    return [f"{PLAYERS[side]} selects ", move, f"{why}." if choice.visits else "."]

@@ -1,0 +1,344 @@
+/** The replay of one search: ties the tree, the panels and the keys to the player. */
+
+import { showChildTable } from "./child-table.js";
+import { button, clipped, el, fill, segmented } from "./dom.js";
+import { findingsPanel } from "./findings-panel.js";
+import { showGoTo } from "./go-to.js";
+import { Inspector, logPanel } from "./inspector.js";
+import { bindKeys } from "./keys.js";
+import { narrationView } from "./narration.js";
+import { nodePanel } from "./node-panel.js";
+import { bestLine, childrenOf, lineTo } from "./nodes.js";
+import { numberLine } from "./number-line.js";
+import { overview } from "./overview.js";
+import { Player } from "./player.js";
+import { searchStrip } from "./search-strip.js";
+import { TreeView } from "./tree.js";
+import { whyPanel } from "./why-panel.js";
+import { Windows } from "./windows.js";
+
+/** @import {Controls, Frame, Scene, Source} from "./types.js" */
+/** @import {Findings} from "./findings-panel.js" */
+
+/**
+ * The part of the view that an address can hold.
+ * @typedef {{step?: number, node?: number | null, layout?: string | null, view?: string | null, tab?: string | null}} ViewState
+ */
+
+/**
+ * @typedef {object} Host what the page around the replay provides
+ * @property {Source} source
+ * @property {string} title
+ * @property {string} [notice] a warning about the trace
+ * @property {boolean} [offline]
+ * @property {number} [searches]
+ * @property {ViewState} [state]
+ * @property {(state: ViewState) => unknown} [onChange]
+ * @property {(search: number, state: ViewState) => unknown} [onSearch]
+ * @property {Node[]} [actions] for the end of the headline
+ */
+
+const MOST_CRUMBS = 9;
+
+export class Replay {
+  /** @type {Frame | null} */
+  frame = null;
+  /** @type {Findings | null} */
+  findings = null;
+  /** @type {Set<number>} */
+  folded = new Set();
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Host} host
+   */
+  static async open(element, host) {
+    const summary = await host.source.ask("summary");
+    const replay = new Replay(host, summary);
+    element.append(replay.element);
+    return replay;
+  }
+
+  /**
+   * @param {Host} host
+   * @param {Record<string, any>} summary
+   */
+  constructor(host, summary) {
+    const { source, state = {} } = host;
+    this.host = host;
+    this.summary = summary;
+    this.selected = state.node != null && state.node >= 0 && state.node < summary.steps ? state.node : null;
+    /** @type {Scene["layout"]} */
+    this.layout = summary.canBeWhole && (state.layout === "whole" || state.layout === "path") ? state.layout : summary.layout;
+    this.windows = new Windows(source, summary.negamax && state.view !== "root", summary);
+    /** @type {Controls} */
+    this.controls = {
+      source,
+      summary,
+      offline: Boolean(host.offline),
+      seek: (step) => this.seek(step),
+      select: (node) => this.select(node),
+      openSearch: (search, step) => this.openSearch(search, step),
+    };
+    this.tree = new TreeView({
+      onSelect: (node) => this.select(node),
+      onFold: (node) => this.toggleFold(node),
+      onMore: (node) => this.showTable(node),
+    });
+    this.crumbs = el("nav", { class: "crumbs", "aria-label": "Path from the root" });
+    this.story = el("div", { class: "story", "aria-live": "polite" });
+    this.status = el("span", { class: "row" });
+    this.panels = [overview(this.controls), numberLine((node) => this.selectLeafUnder(node))];
+    this.player = new Player({ steps: summary.steps, start: state.step, draw: (step) => this.draw(step), extras: this.jumpButtons() });
+
+    // Checking reads the whole trace, so it starts once there is something to look at.
+    const checking = this.player.seek(this.player.step).then(() => source.ask("findings"));
+    checking.then((findings) => this.showFindings(findings), () => {});
+    const panels = {
+      Node: nodePanel(this.controls),
+      Why: whyPanel(this.controls),
+      Findings: findingsPanel(this.controls, checking),
+      Log: logPanel(this.controls),
+    };
+    this.inspector = new Inspector(panels, state.tab, (tab) => host.onChange?.({ tab }));
+    const searches = host.searches ?? 1;
+    this.element = el(
+      "div",
+      { class: "replay" },
+      el(
+        "header",
+        {},
+        searches > 1 && searchStrip(this.controls, searches, checking.then((findings) => findings.searches)),
+        el("h1", { title: summary.outcome }, summary.outcome),
+        el("span", { class: "about", title: summary.about }, [host.title, summary.about].filter(Boolean).join(" · ")),
+        this.status,
+        ...(host.actions ?? []),
+      ),
+      host.notice && el("p", { class: "notice", role: "note" }, host.notice),
+      el("section", { class: "stage" }, this.toolbar(), this.tree.element, this.panels[0].element),
+      this.inspector.element,
+      el("section", { class: "telling" }, this.story, this.panels[1].element),
+      this.player.element,
+    );
+    this.unbind = bindKeys(this.keys());
+  }
+
+  destroy() {
+    this.unbind();
+    this.player.destroy();
+    this.host = { source: this.host.source, title: "" };
+    this.element.remove();
+  }
+
+  /** @param {number} step */
+  async draw(step) {
+    const { own } = this.windows;
+    const wanted = this.selected;
+    const shown = await this.windows.at(step, wanted);
+    const selected = wanted != null && shown.nodes.has(wanted) ? wanted : null;
+    const { layout, folded, summary } = this;
+    const frame = { ...shown, step, selected, own, layout, folded, plies: summary.plies, flags: this.findings?.flags };
+    const isNewStep = this.frame != null && this.frame.step !== step;
+    if (isNewStep) frame.selected = this.selected = null;
+    this.frame = frame;
+    this.tree.draw(frame);
+    this.drawCrumbs(frame);
+    fill(this.story, narrationView(frame.narration, (node) => this.select(node)));
+    for (const panel of [...this.panels, this.inspector]) panel.update(frame);
+    this.host.onChange?.({ step, node: frame.selected });
+  }
+
+  /** @param {Frame} frame */
+  drawCrumbs({ nodes, current, selected }) {
+    const line = lineTo(nodes, selected ?? current);
+    const shown = line.slice(line.length > MOST_CRUMBS ? 1 - MOST_CRUMBS : 0);
+    const crumbs = shown.map((node) =>
+      button(node.parent == null ? "root" : clipped(node.move, 12), () => this.select(node.id), { class: "quiet" }),
+    );
+    fill(this.crumbs, shown[0].parent != null && el("span", { class: "muted" }, `${shown[0].ply} plies`), ...crumbs);
+  }
+
+  toolbar() {
+    const { canBeWhole, negamax } = this.summary;
+    /** @param {Scene["layout"]} layout */
+    const chooseLayout = (layout) => {
+      this.layout = layout;
+      this.host.onChange?.({ layout });
+      this.redraw();
+    };
+    /** @param {string} view */
+    const chooseView = (view) => {
+      this.windows = new Windows(this.host.source, view === "own", this.summary);
+      this.host.onChange?.({ view });
+      this.redraw();
+    };
+    return el(
+      "div",
+      { class: "toolbar" },
+      this.crumbs,
+      negamax && segmented({ own: "Own numbers", root: "Root view" }, this.windows.own ? "own" : "root", chooseView),
+      canBeWhole && segmented({ whole: "Whole", path: "Path" }, this.layout, chooseLayout),
+      button("Table", () => this.showTable(), { class: "quiet", title: "List this node's children (T)" }),
+      button("Go to", () => this.goTo(), { class: "quiet", title: "A path, a step or a condition (/)" }),
+      button("Fit", () => this.fit(), { class: "quiet", title: "Unfold, and return to the current node (0)" }),
+    );
+  }
+
+  jumpButtons() {
+    const { mcts, passes } = this.summary;
+    const jumps = mcts
+      ? [["Phase", "phase"], ["Simulation", "pass"]]
+      : [...(passes > 1 ? [["Pass", "pass"]] : []), ["Cutoff", "cutoff"]];
+    return jumps.map(([label, condition]) => {
+      const name = label.toLowerCase();
+      return el(
+        "span",
+        { class: "jump" },
+        button("‹", () => this.runTo(condition, true), { title: `Previous ${name}`, "aria-label": `Previous ${name}` }),
+        button(`Next ${name}`, () => this.runTo(condition, false)),
+      );
+    });
+  }
+
+  keys() {
+    /** @param {string} key @param {(back: boolean) => unknown} jump */
+    const bothWays = (key, jump) => ({ [key]: () => jump(false), [key.toUpperCase()]: () => jump(true) });
+    return {
+      ArrowDown: () => this.stepOut(0),
+      ArrowUp: () => this.stepOut(1),
+      "Shift+ArrowLeft": () => this.selectSibling(-1),
+      "Shift+ArrowRight": () => this.selectSibling(1),
+      "Shift+ArrowUp": () => this.select(this.focus()?.parent ?? this.selected),
+      "Shift+ArrowDown": () => this.selectChild(),
+      ...bothWays("c", (back) => this.runTo("cutoff", back)),
+      ...bothWays("s", (back) => this.runTo("pass", back)),
+      ...bothWays("p", (back) => this.summary.mcts && this.runTo("phase", back)),
+      ...bothWays("f", (back) => this.toFinding(back)),
+      ...bothWays("t", () => this.showTable()),
+      "[": () => this.openSearch(this.summary.search - 1),
+      "]": () => this.openSearch(this.summary.search + 1),
+      Enter: () => this.toggleFold(this.focus()?.id),
+      Escape: () => this.fit(),
+      0: () => this.fit(),
+      "/": () => this.goTo(),
+    };
+  }
+
+  /** @param {Findings} findings */
+  showFindings(findings) {
+    this.findings = findings;
+    const [first] = findings.findings;
+    const open = () => {
+      this.inspector.open("Findings");
+      if (first?.step != null) this.openSearch(first.search, first.step);
+    };
+    const title = first ? "Go to the first finding" : "See what was checked";
+    fill(this.status, button(findings.tally, open, { class: `chip ${first?.level ?? ""}`, title }));
+    if (findings.flags.length) this.redraw();
+  }
+
+  focus() {
+    return this.frame?.nodes.get(this.frame.selected ?? this.frame.current);
+  }
+
+  redraw() {
+    return this.player.seek(this.player.step);
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    this.selected = null;
+    return this.player.seek(step);
+  }
+
+  /** @param {number | null} node */
+  select(node) {
+    this.selected = node;
+    return this.redraw();
+  }
+
+  /** @param {number} node */
+  async selectLeafUnder(node) {
+    for (let leaf = /** @type {number | undefined} */ (node); leaf != null && this.frame; ) {
+      await this.select(leaf);
+      leaf = bestLine(this.frame.nodes, leaf).at(-1)?.id;
+    }
+  }
+
+  /** @param {number} direction */
+  selectSibling(direction) {
+    const node = this.focus();
+    if (!node || !this.frame) return;
+    const siblings = childrenOf(this.frame.nodes, node.parent);
+    this.select((siblings[siblings.indexOf(node) + direction] ?? node).id);
+  }
+
+  selectChild() {
+    const node = this.focus();
+    if (node && this.frame) this.select((childrenOf(this.frame.nodes, node.id)[0] ?? node).id);
+  }
+
+  /** @param {number} levels 0 steps over the current node's subtree; 1 finishes its parent */
+  async stepOut(levels) {
+    if (this.summary.mcts) return this.runTo(levels ? "pass" : "phase", false);
+    await this.redraw();
+    if (!this.frame) return;
+    const { nodes, current, step } = this.frame;
+    const line = lineTo(nodes, current);
+    const node = line.at(-1 - levels) ?? line[0];
+    const next = childrenOf(nodes, node.parent).find((sibling) => sibling.open === step + 1);
+    return this.seek(node.close > step ? node.close : (next?.close ?? step + 1));
+  }
+
+  /**
+   * @param {string} condition
+   * @param {boolean} back
+   */
+  async runTo(condition, back) {
+    this.seek((await this.host.source.ask("find", { condition, step: this.player.step, back })) ?? this.player.step);
+  }
+
+  /** @param {boolean} back */
+  toFinding(back) {
+    if (!this.findings) return;
+    const { steps, searches } = this.findings;
+    /** @param {number[]} places @param {number} here */
+    const nearest = (places, here) => (back ? places.findLast((at) => at < here) : places.find((at) => at > here));
+    const step = nearest(steps, this.player.step);
+    const search = nearest(Object.keys(searches).map(Number), this.summary.search);
+    this.inspector.open("Findings");
+    if (step != null) this.seek(step);
+    else if (search != null) this.openSearch(search);
+  }
+
+  /**
+   * @param {number} search
+   * @param {number} [step]
+   */
+  openSearch(search, step) {
+    if (search === this.summary.search) return step != null && this.seek(step);
+    if (search >= 0 && search < (this.host.searches ?? 0)) this.host.onSearch?.(search, { step, tab: this.inspector.tab });
+  }
+
+  /** @param {number | undefined} node */
+  toggleFold(node) {
+    if (node != null && !this.folded.delete(node) && this.frame?.nodes.get(node)?.children) this.folded.add(node);
+    this.redraw();
+  }
+
+  fit() {
+    this.folded.clear();
+    this.select(null);
+  }
+
+  goTo() {
+    showGoTo(this.controls, this.player.step, this.windows.own);
+  }
+
+  /** @param {number} [id] by default the node in focus or, if that has no children, its parent */
+  showTable(id) {
+    const focus = this.focus();
+    const node = this.frame?.nodes.get(id ?? (focus?.children ? focus.id : focus?.parent) ?? NaN);
+    if (node && node.id >= 0) showChildTable(node, this.controls, this.windows.own);
+  }
+}

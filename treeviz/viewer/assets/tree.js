@@ -1,0 +1,229 @@
+/** The tree renderer. A picture is a pure function of a scene and the room that it has. */
+
+import { clipped, el, fill, grouped, svg } from "./dom.js";
+import { pathLayout, wholeLayout } from "./layout.js";
+import { bestLine, childrenOf, flagOf, lineTo, stateAt } from "./nodes.js";
+import { drawBadge, drawNote, drawShape, drawSize, drawWindow, HALF_HEIGHT, LONGEST_MOVE, textWidth } from "./shapes.js";
+
+/** @import {DrawnNode, Scene} from "./types.js" */
+/** @import {Fold, Layout, Place} from "./layout.js" */
+
+const CORNER = 7;
+const DROP = 24;
+
+export class TreeView {
+  /** @type {Scene | null} */
+  #scene = null;
+  #size = { width: 0, height: 0 };
+
+  /**
+   * @param {object} [handlers]
+   * @param {(node: number) => unknown} [handlers.onSelect] a click on a node
+   * @param {(node: number) => unknown} [handlers.onFold] a double click
+   * @param {(parent: number) => unknown} [handlers.onMore] a click on folded siblings
+   */
+  constructor({ onSelect, onFold, onMore } = {}) {
+    this.canvas = svg("svg", { role: "img", "aria-label": "The search tree" });
+    this.element = el("div", { class: "tree" }, this.canvas);
+    this.element.addEventListener("mousedown", (event) => {
+      const target = /** @type {SVGElement | null} */ (/** @type {Element} */ (event.target).closest("g.node"));
+      if (!target || event.button) return;
+      if (target.dataset.more) onMore?.(Number(target.dataset.more));
+      else (event.detail === 2 ? onFold : onSelect)?.(Number(target.dataset.node));
+    });
+    new ResizeObserver(() => this.#measure() && this.#scene && this.draw(this.#scene)).observe(this.element);
+  }
+
+  /** @param {Scene} scene */
+  draw(scene) {
+    this.#scene = scene;
+    if (!this.#size.width) this.#measure();
+    const { width, height } = this.#size;
+    if (!width || !scene.nodes.has(scene.selected ?? scene.current)) return;
+    const layout = (scene.layout === "whole" ? wholeLayout : pathLayout)(scene, width, height);
+    const overflows = layout.width > width + 1 || layout.height > height + 1;
+    this.element.classList.toggle("overflows", overflows);
+    this.canvas.setAttribute("width", String(layout.width));
+    this.canvas.setAttribute("height", String(layout.height));
+    fill(this.canvas, ...new Drawing(scene, layout).layers());
+    const focus = layout.places.find((place) => place.node?.id === (scene.selected ?? scene.current));
+    if (overflows && focus) this.#reveal(focus);
+  }
+
+  /** Return whether the size has changed. It includes scroll bars, so that their coming and going is no change. */
+  #measure() {
+    const { offsetWidth: width, offsetHeight: height } = this.element;
+    const changed = width !== this.#size.width || height !== this.#size.height;
+    this.#size = { width, height };
+    return changed;
+  }
+
+  /** @param {Place} place */
+  #reveal({ x, y }) {
+    const { scrollLeft, scrollTop, clientWidth, clientHeight } = this.element;
+    if (x < scrollLeft + 60 || x > scrollLeft + clientWidth - 60) this.element.scrollLeft = x - clientWidth / 2;
+    if (y < scrollTop + 30 || y > scrollTop + clientHeight - 30) this.element.scrollTop = y - clientHeight / 2;
+  }
+}
+
+class Drawing {
+  /**
+   * @param {Scene} scene
+   * @param {Layout} layout
+   */
+  constructor(scene, layout) {
+    this.scene = scene;
+    this.layout = layout;
+    const line = lineTo(scene.nodes, scene.current);
+    const [root] = line;
+    this.onPath = new Set(line);
+    this.onBestLine = new Set(root?.parent === null ? bestLine(scene.nodes, root.id) : []);
+    this.isDecided = scene.step >= root?.close;
+  }
+
+  layers() {
+    const edges = this.layout.places.filter((place) => place.above).map((place) => this.edge(place));
+    return [
+      svg("g", { class: "rows" }, ...this.rowTitles()),
+      svg("g", {}, ...edges.sort((a, b) => a.order - b.order).flatMap((edge) => edge.lines)),
+      svg("g", {}, ...edges.flatMap((edge) => edge.marks)),
+      svg("g", {}, ...this.layout.places.map((place) => (place.node ? this.node(place, place.node) : this.fold(place)))),
+    ];
+  }
+
+  rowTitles() {
+    /** @type {Map<number, DrawnNode[]>} */
+    const rows = new Map();
+    for (const { node, y } of this.layout.places) {
+      if (node) rows.get(y)?.push(node) ?? rows.set(y, [node]);
+    }
+    return [...rows].flatMap(([y, nodes]) => {
+      const sides = [...new Set(nodes.map((node) => node.ghost ?? node.shape))].filter((shape) =>
+        ["max", "min", "chance"].includes(shape),
+      );
+      const title = sides.length === 1 ? sides[0].toUpperCase() : sides.length ? "Mixed" : "Leaves";
+      return [
+        svg("text", { class: `side ${sides.length === 1 ? sides[0] : ""}`, x: 14, y: y - 7 }, title),
+        svg("text", { x: 14, y: y + 8 }, `ply ${grouped(nodes[0].ply)}`),
+      ];
+    });
+  }
+
+  /** @param {Place} place */
+  edge({ node, fold, x, y, above }) {
+    const { step, layout } = this.scene;
+    const from = /** @type {Place} */ (above);
+    const [top, bottom] = [from.y + HALF_HEIGHT, y - HALF_HEIGHT];
+    const isWhole = layout === "whole";
+    // In Whole, edges fan out from under the window; in Path, they drop from a common rail.
+    const fork = isWhole ? top + (from.node?.states.some((state) => state.window) ? 21 : 0) : bottom - DROP;
+    const turn = Math.sign(x - from.x) * Math.min(CORNER, Math.abs(x - from.x) / 2);
+    const d = isWhole
+      ? `M${from.x} ${top}V${fork}L${x} ${bottom}`
+      : `M${from.x} ${top}V${fork}H${x - turn}Q${x} ${fork} ${x} ${fork + CORNER}V${bottom}`;
+    const isFuture = node ? step < node.open : fold?.toCome;
+    const isSkipped = node?.shape === "skipped" && !isFuture;
+    const isOnPath = node && this.onPath.has(node) && !isSkipped;
+    const isBest = node && this.onBestLine.has(node);
+    const look = isOnPath ? "on-path" : isFuture ? "future" : isSkipped ? "skipped" : "";
+    const width = node && from.node && this.edgeWidth(node, from.node);
+    const style = width ? `stroke-width: ${width}` : null;
+    const lines = [svg("path", { d, style, class: `edge ${look} ${node?.tone ?? ""}` })];
+    if (isBest && !width && (this.isDecided || isFuture)) {
+      lines[0].classList.add("best");
+      lines.push(svg("path", { d, class: "edge best-gap" }));
+    }
+
+    /** @param {number} share of the way down the edge's last part */
+    const along = (share) => [isWhole ? from.x + share * (x - from.x) : x, fork + share * (bottom - fork)];
+    const marks = [];
+    if (node && isSkipped && node.skip) {
+      const [markX, markY] = along(isWhole ? 0.42 : 0.55);
+      const angle = isWhole ? (Math.atan2(from.x - x, bottom - fork) * 180) / Math.PI : 0;
+      const slashes = node.skip === "cutoff" ? "M-7 1l14 -6M-7 6l14 -6" : "M-7 3l14 -6";
+      marks.push(svg("path", { class: "slash", d: slashes, transform: `translate(${markX} ${markY}) rotate(${angle})` }));
+    }
+    if (node?.move) {
+      const text = clipped(node.move, LONGEST_MOVE);
+      const [moveX, moveY] = along(isWhole ? 0.76 : 0.52);
+      const aside = !isWhole && isSkipped && text.length < 5 ? 11 + textWidth(text) / 2 : 0;
+      const isChosen = node.best && from.node && step >= from.node.close;
+      const look = `move${isFuture || isSkipped ? " faint" : ""}${isOnPath || isChosen ? " strong" : ""}`;
+      if (!isWhole && isSkipped && !aside) marks[0]?.setAttribute("transform", `translate(${x} ${y + 1})`);
+      const plate = { x: -textWidth(text) / 2 - 3, y: -7, width: textWidth(text) + 6, height: 14, rx: 4 };
+      const transform = `translate(${moveX + aside} ${moveY})`;
+      marks.push(svg("g", { class: look, transform }, svg("rect", plate), svg("text", {}, text)));
+    }
+    return { lines, marks, order: isOnPath ? 4 : isBest && this.isDecided ? 3 : look ? Number(isBest) : 2 };
+  }
+
+  /**
+   * MCTS: by the child's share of its parent's visits.
+   * @param {DrawnNode} node
+   * @param {DrawnNode} parent
+   */
+  edgeWidth(node, parent) {
+    const [own, all] = [node, parent].map((end) => stateAt(end, this.scene.step)?.weight);
+    return own == null ? null : (1 + 8 * Math.min(1, own / (all || 1)) ** 0.75).toFixed(1);
+  }
+
+  /**
+   * @param {Place} place
+   * @param {DrawnNode} node
+   */
+  node({ x, y, expanded }, node) {
+    const { step, current, selected, flags, layout } = this.scene;
+    const state = stateAt(node, step);
+    const isFuture = step < node.open;
+    const shape = node.shape === "skipped" ? this.skippedShape(node) : node.shape;
+    // A textbook shows the leaves from the start.
+    const isGiven = layout === "whole" && ["leaf", "terminal"].includes(shape);
+    const label = (state ?? (isGiven ? node.states[0] : null))?.label ?? "";
+    const look = isFuture ? "future" : node.shape === "skipped" ? "skipped" : state?.hollow ? "hollow" : "";
+    const ring = node.id === selected ? "selected" : node.id === current && "current";
+    const flag = flagOf(node, flags, !expanded);
+    const badge = node.badge ?? (node.tries && !isFuture ? `×${node.tries}` : "");
+    return svg(
+      "g",
+      { class: `node ${shape} ${look} ${node.tone ?? ""}`, "data-node": node.id, transform: `translate(${x} ${y})` },
+      svg("title", {}, [node.move || "root", state?.value].filter(Boolean).join(": ")),
+      ...drawShape(shape, label, { ring, stacked: Boolean(node.tries) }),
+      state && this.underneath(node, state, Boolean(expanded)),
+      badge && drawBadge(badge, "plain", shape === "max" ? -20 : -26),
+      flag && drawBadge(flag === "error" ? "!" : "i", flag, shape === "max" ? 18 : 26),
+    );
+  }
+
+  /**
+   * @param {DrawnNode} node
+   * @param {import("./types.js").NodeState} state
+   * @param {boolean} expanded
+   */
+  underneath(node, state, expanded) {
+    if (state.weight != null) return drawNote(grouped(state.weight));
+    if (node.skip && node.skip !== "cutoff") return drawNote(node.skip);
+    if (state.window && (expanded || this.scene.step < node.close)) return drawWindow(state);
+    return !expanded && node.size > 1 && this.scene.step >= node.close && drawSize(node.size);
+  }
+
+  /**
+   * A skipped move is drawn like its searched siblings, unless the whole tree is known.
+   * @param {DrawnNode} node
+   */
+  skippedShape(node) {
+    const sibling = childrenOf(this.scene.nodes, node.parent).findLast((other) => other.shape !== "skipped");
+    return node.ghost ?? (sibling && ["max", "min", "chance"].includes(sibling.shape) ? sibling.shape : "leaf");
+  }
+
+  /** @param {Place} place */
+  fold({ x, y, fold }) {
+    const { count, parent, toCome } = /** @type {Fold} */ (fold);
+    return svg(
+      "g",
+      { class: "node more", "data-more": parent, transform: `translate(${x} ${y})` },
+      svg("title", {}, "List all the moves (T)"),
+      ...drawShape("leaf", `+${grouped(count)}`),
+      toCome && drawNote("to come"),
+    );
+  }
+}

@@ -1,0 +1,72 @@
+"""The position at a node: a built-in game's own picture, or the text that was recorded."""
+
+import re
+from collections.abc import Sequence
+from difflib import SequenceMatcher
+from itertools import groupby, zip_longest
+
+from treeviz.reporting.wording import printable
+from treeviz.viewer.drawing import Json
+from treeviz_engine.game import Game
+from treeviz_engine.picture import Cell, Picture
+from treeviz_traces.errors import TreevizError
+
+_MOST_LINES = 200
+_LONGEST_COMPARED_LINE = 400
+_FEN = re.compile(r"\b((?:[pnbrqk1-8]{1,8}/){7}[pnbrqk1-8]{1,8}) [wb] ", re.IGNORECASE)
+_CHESS_SYMBOLS = dict(zip("KQRBNPkqrbnp", "♔♕♖♗♘♙♚♛♜♝♞♟", strict=True))
+
+
+def board_of(game: Game) -> Json:
+    picture = game.picture()
+    return picture.to_dict() if picture else text_board(game.text(), None)
+
+
+def board_after(game: Game, moves: Sequence[str]) -> Json | None:
+    """None if the game has no picture, or the moves are not its own (a null move). The game is left as it was."""
+    played = len(game.played)
+    try:
+        for move in moves:
+            game.push(move)
+        picture = game.picture()
+    except TreevizError:
+        picture = None
+    while len(game.played) > played:
+        game.pop()
+    return picture._replace(clicks=[]).to_dict() if picture else None
+
+
+def text_board(text: str, parent: str | None) -> Json:
+    """With what has changed since the parent marked. A chess position is drawn, with no need of a chess library."""
+    if squares := _chess_squares(text):
+        return _chess_picture(squares, _chess_squares(parent or "") or squares).to_dict()
+    lines, before = (printable(shown).splitlines()[:_MOST_LINES] for shown in (text, parent or text))
+    return {"lines": [_pieces(line, old) for line, old in zip_longest(lines, before[: len(lines)], fillvalue="")]}
+
+
+def _pieces(line: str, before: str) -> list[str]:
+    """Unchanged and changed text, by turns."""
+    if line == before or len(line) > _LONGEST_COMPARED_LINE:
+        return [line]
+    if len(line) == len(before):
+        changed = [new != old for new, old in zip(line, before, strict=True)]
+    else:
+        changed = [True] * len(line)
+        for _, start, size in SequenceMatcher(None, before[:_LONGEST_COMPARED_LINE], line, False).get_matching_blocks():
+            changed[start : start + size] = [False] * size
+    runs = ["".join(line[at] for at in run) for _, run in groupby(range(len(line)), changed.__getitem__)]
+    return ["", *runs] if changed[:1] == [True] else runs
+
+
+def _chess_squares(text: str) -> str | None:
+    found = _FEN.search(text[:_LONGEST_COMPARED_LINE])
+    squares = re.sub(r"\d", lambda gap: " " * int(gap[0]), found[1]).replace("/", "") if found else ""
+    return squares if len(squares) == 64 else None
+
+
+def _chess_picture(squares: str, before: str) -> Picture:
+    cells = [
+        Cell(*divmod(place, 8), _CHESS_SYMBOLS.get(piece, ""), None, piece != before[place])
+        for place, piece in enumerate(squares)
+    ]
+    return Picture("marks", 8, 8, cells, [], tuple("87654321"), tuple("abcdefgh"))

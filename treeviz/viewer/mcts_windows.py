@@ -1,0 +1,75 @@
+"""Windows on an MCTS search. A node's states are its visits and mean after each simulation that passes it."""
+
+from collections.abc import Collection
+from heapq import nlargest
+from math import isnan
+
+from treeviz.analysis.families import ROOTS
+from treeviz.analysis.simulations import GrowingTree, decimals, narrate_simulation
+from treeviz.reporting.wording import counted, printable
+from treeviz.viewer.drawing import MOST_SIBLINGS, Json, narration_json, present
+from treeviz_traces import vocabulary as codes
+
+
+class MctsWindows:
+    def __init__(self, tree: GrowingTree) -> None:
+        self._tree = tree
+
+    def window(self, steps: range, focus: int | None = None, flagged: Collection[int] = ()) -> Json:
+        tree = self._tree
+        tips = {step: tree.tip(step) for step in steps}
+        opened = {tree.node_at(step) for step in steps}
+        for tip in {*tips.values(), min(opened), *(() if focus is None else [tree.node_at(focus)])}:
+            opened.update(tree.line(tip))
+        if focus is not None:
+            opened.update(tree.best_line(tree.node_at(focus)))
+        wanted = opened | {tree.node_at(step) for step in flagged}
+        nodes = {node: self._node(node, 0, False, steps) for node in opened if tree.parent(node) not in opened}
+        for parent in opened:
+            children, best = tree.children(parent), tree.best(parent)
+            busiest = set(nlargest(MOST_SIBLINGS, children, key=lambda child: tree.final(child).visits))
+            for index, child in enumerate(children):
+                if child in busiest or child in wanted:
+                    nodes[child] = self._node(child, index, child == best, steps)
+        narrations = [{**narration_json(narrate_simulation(tree, step)), "tip": tips[step]} for step in steps]
+        return {"start": steps.start, "nodes": list(nodes.values()), "narrations": narrations}
+
+    def children(self, node: int, order: str, descending: bool, most: int) -> list[Json]:
+        tree, end = self._tree, self._tree.search.steps
+        best = tree.best(node)
+        rows = [self._node(child, index, child == best, range(end, end)) for index, child in enumerate(tree.children(node))]
+        key = order if order in ("rank", "size") else "index"
+        return sorted(rows, key=lambda row: row[key], reverse=descending)[:most]
+
+    def candidates(self, node: int, step: int) -> list[Json]:
+        """What selection weighs at a node."""
+        return [
+            {**candidate._asdict(), "move": printable(self._tree.name(candidate.node))}
+            for candidate in self._tree.candidates(node, step)
+        ]
+
+    def _node(self, node: int, index: int, is_best: bool, steps: range) -> Json:
+        tree = self._tree
+        first, last, parent = tree.row(node), tree.final(node), tree.parent(node)
+        return {
+            "id": node,
+            "parent": None if parent == ROOTS else parent,
+            "index": index,
+            "ply": first.ply,
+            "move": printable(tree.name(node)),
+            "shape": "terminal" if first.reason == codes.GAME_OVER else codes.SIDE_NAMES[first.side],
+            "side": codes.SIDE_NAMES[first.side],
+            "open": node,
+            "close": node,
+            "size": last.visits,
+            "children": len(tree.children(node)),
+            "rank": 0 if isnan(last.mean) else last.mean,
+            "states": [self._state(step) for step in tree.steps(node, steps.start, steps.stop)],
+            **present(best=is_best),
+        }
+
+    def _state(self, step: int) -> Json:
+        row = self._tree.row(step)
+        mean = decimals(row.mean) if row.visits else ""
+        value = f"mean {mean} for MAX, {counted(row.visits, 'visit')}" if row.visits else "not visited"
+        return {"step": step, "label": mean, "value": value, "weight": row.visits}

@@ -1,0 +1,110 @@
+"""Everything that the replay of one search can ask. The app serves these answers, and the offline file holds them."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from treeviz.analysis.families import Families
+from treeviz.analysis.narration import outcome_sentence
+from treeviz.analysis.root_moves import searched_root_moves, simulated_root_moves
+from treeviz.analysis.simulations import GrowingTree
+from treeviz.reporting.wording import counted, printable
+from treeviz.viewer.drawing import WHOLE_STEPS, WINDOW_STEPS, Json, parts_json
+from treeviz.viewer.inspection import Inspector
+from treeviz.viewer.mcts_windows import MctsWindows
+from treeviz.viewer.overview import icicle, visit_shares
+from treeviz.viewer.search_windows import SearchWindows
+from treeviz_traces.errors import TreevizError, shorten
+from treeviz_traces.moves import format_moves
+from treeviz_traces.search import Search
+from treeviz_traces.vocabulary import NEGATED
+
+TEXTBOOK_LEAVES = 24
+_TABLE_ROWS = 200
+_SAMPLED_STEPS = 8192
+
+
+class Replay:
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.root = search.root
+        self._tree = GrowingTree(search) if search.is_mcts else None
+        self._families = Families(search)
+        self._windows: dict[bool, SearchWindows | MctsWindows] = {}
+        self.window_steps = search.steps if search.steps <= WHOLE_STEPS else WINDOW_STEPS
+
+    @cached_property
+    def inspector(self) -> Inspector:
+        return Inspector(self.search)
+
+    def summary(self) -> Json:
+        search = self.search
+        starts = {0, max(0, search.steps - _SAMPLED_STEPS)}
+        samples = [search.columns(["ply", "marks"], start, start + _SAMPLED_STEPS) for start in starts]
+        is_whole = search.steps <= WHOLE_STEPS
+        return {
+            "search": search.index,
+            "steps": search.steps,
+            "windowSteps": self.window_steps,
+            "plies": max(int(rows["ply"].max()) for rows in samples),
+            "canBeWhole": is_whole,
+            "layout": "whole" if is_whole and self._leaves_drawn() <= TEXTBOOK_LEAVES else "path",
+            "mcts": search.is_mcts,
+            "negamax": not search.is_mcts and any(bool((rows["marks"] & NEGATED).any()) for rows in samples),
+            "passes": search.totals.passes,
+            "outcome": printable(outcome_sentence(search)),
+            "about": printable(_about(search)),
+        }
+
+    def window(self, step: int, focus: int | None = None, own_numbers: bool = False, flagged: Collection[int] = ()) -> Json:
+        """The window that holds a step."""
+        for asked in (step, focus or 0):
+            self.require_step(asked)
+        start = step - step % self.window_steps
+        steps = range(start, min(start + self.window_steps, self.search.steps))
+        return self._builder(own_numbers).window(steps, focus, flagged)
+
+    def children(self, node: int, order: str, descending: bool, own_numbers: bool = False) -> list[Json]:
+        return self._builder(own_numbers).children(self.require_step(node), order, descending, _TABLE_ROWS)
+
+    def candidates(self, node: int, step: int) -> list[Json]:
+        return MctsWindows(self._tree).candidates(self.require_step(node), step) if self._tree else []
+
+    def overview(self) -> Json:
+        return visit_shares(self._tree) if self._tree else icicle(self.search)
+
+    def why(self) -> list[Json]:
+        moves = simulated_root_moves(self._tree) if self._tree else searched_root_moves(self._families)
+        return [{**move._asdict(), "line": parts_json(move.line), "verdict": parts_json(move.verdict)} for move in moves]
+
+    def node_id(self, step: int) -> int:
+        """The drawn node that a step belongs to."""
+        self.require_step(step)
+        return self._tree.node_at(step) if self._tree else self.search.node_at(step).step
+
+    def require_step(self, step: int) -> int:
+        if not 0 <= step < self.search.steps:
+            raise TreevizError(f"there is no step {step}: this search has steps 0 to {self.search.steps - 1}.")
+        return step
+
+    def _builder(self, own_numbers: bool) -> SearchWindows | MctsWindows:
+        if own_numbers not in self._windows:
+            self._windows[own_numbers] = MctsWindows(self._tree) if self._tree else SearchWindows(self._families, own_numbers)
+        return self._windows[own_numbers]
+
+    def _leaves_drawn(self) -> int:
+        nodes = self.window(0)["nodes"]
+        first = 0 if self._tree else self.root.step
+        return sum(not node["children"] and node["open"] >= first for node in nodes)
+
+
+def _about(search: Search) -> str:
+    info = search.info
+    game = "a typed tree" if "tree" in info else info.get("game")
+    who = info.get("agent") or info.get("function")
+    words = [shorten(" on ".join(str(part) for part in (who, game) if part), 80)]
+    for key, lead in (("moves", "after"), ("path", "under")):
+        if isinstance(info.get(key), list) and info[key]:
+            words.append(f"{lead} {shorten(format_moves(map(str, info[key])), 30)}")
+    if search.totals.left_out:
+        words.append(f"({counted(search.totals.left_out, 'node')} left out)")
+    return " ".join(filter(None, words))
