@@ -1,5 +1,6 @@
 from treeviz.analysis.comparison import compare as compare
 from treeviz.analysis.statistics import stats as stats
+from treeviz.app.launching import demo as demo
 from treeviz.app.launching import view as view
 from treeviz.arena.evaluations import evals as evals
 from treeviz.arena.matches import load_match as load_match

@@ -33,27 +33,27 @@ class Condition(NamedTuple):
 
 
 def _opens(rows: Columns) -> Array:
-    return np.isin(rows["event"], (ENTER, LEAF))
+    return np.asarray((rows["event"] == ENTER) | (rows["event"] == LEAF))
 
 
 def _one_row_back(holds: Array) -> Array:
-    return np.concatenate([[False], holds[:-1]])
+    return np.insert(holds[:-1], 0, False)
 
 
 def _is_cutoff(rows: Columns) -> Array:
     is_cut = (rows["event"] == PRUNED) & np.isin(rows["reason"], (codes.CUTOFF, codes.NO_REASON))
     closes = (rows["event"] == EXIT) & (rows["reason"] == codes.CUTOFF)
-    return np.logical_and(is_cut | closes, ~_one_row_back(is_cut))
+    return np.asarray((is_cut | closes) & ~_one_row_back(is_cut))
 
 
 def _starts_pass(rows: Columns) -> Array:
-    return np.logical_and(_opens(rows), rows["ply"] == 0)
+    return np.asarray(_opens(rows) & (rows["ply"] == 0))
 
 
 def _starts_phase(rows: Columns) -> Array:
     """MCTS: selection starts at the root, the rollout is the leaf, and the backup follows it."""
     is_leaf = rows["event"] == LEAF
-    return np.logical_or(_starts_pass(rows), is_leaf | _one_row_back(is_leaf))
+    return np.asarray(_starts_pass(rows) | is_leaf | _one_row_back(is_leaf))
 
 
 def _comparison(text: str, example: str) -> Callable[[Array], Array]:

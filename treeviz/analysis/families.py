@@ -231,6 +231,8 @@ class Families:
     def _read(self, steps: Array) -> list[Member]:
         ends = self._ends[steps]
         taken = self.search.take(_COLUMNS, np.concatenate([steps, ends]))
+        if "tree" in self.search.info:  # a typed tree has leaves, and no game to be over
+            taken["reason"][taken["reason"] == codes.GAME_OVER] = codes.NO_REASON
         rows = list(zip(*(taken[name].tolist() for name in _COLUMNS), strict=True))
         places = zip(steps.tolist(), ends.tolist(), self._parents[steps].tolist(), strict=True)
         labels = self.search.labels

@@ -91,7 +91,9 @@ class Narrator:
         if isnan(member.alpha) or isnan(member.beta):
             if member.side == CHANCE:
                 return "Its value is the average of the outcomes, weighted by their odds."
-            return f"It will take the {'highest' if numbers.maximises(member.side) else 'lowest'} value among its moves."
+            return (
+                f"It will take the {'highest' if numbers.maximises(member.side) else 'lowest'} value among its moves."
+            )
         low, high = numbers.ends(member.alpha, member.beta)
         below, above = (PLAYERS[MAX], PLAYERS[MIN])[:: numbers.sign]
         alpha, beta = numbers.full(low), numbers.full(high)
@@ -130,14 +132,16 @@ class Narrator:
             return "Null move", [f"{player} is ahead even after a pass, and returns {value} without trying a move."]
         if member.reason == codes.CUTOFF and not any(child.is_cut for child in family.children[-1:]):
             return "Cutoff", [*self._why_cut(family), ", the window closes, with no recorded move left to skip."]
-        if not (isnan(last.value) or last.value == member.value or member.marks & (codes.ADJUSTED | codes.PARTIAL)):
-            if member.value not in (member.alpha, member.beta):  # fail-hard returns the end of its window
-                return title, [f"{player} returns {value}, though its best move gave {numbers.full(last.value)}."]
+        is_usual = member.value in (last.value, member.alpha, member.beta)  # fail-hard returns an end of its window
+        if not (is_usual or isnan(last.value) or member.marks & (codes.ADJUSTED | codes.PARTIAL | codes.OPAQUE)):
+            return title, [f"{player} returns {value}, though its best move gave {numbers.full(last.value)}."]
         if family.cutter:
             direction = "higher" if numbers.maximises(member.side) else "lower"
             return title, [f"{player} returns {value}: the skipped moves could only make it {direction}."]
         parts: list[Part] = [f"{player} has tried {spelled(last.searched, 'move', 'moves')} and returns {value}"]
-        return title, [*parts, *([", by ", move_link(family.best.name, family.best.step)] if family.best else []), "."]
+        if family.best:
+            parts += [", by ", move_link(family.best.name, family.best.step)]
+        return title, [*parts, "."]
 
     def _arrival(self, child: Member, family: Family) -> list[Part]:
         """What the child's value does to its parent."""

@@ -48,7 +48,9 @@ def move_link(name: str, node: int, capital: bool = False) -> Link:
 
 def spelled(count: int, singular: str, plural: str) -> str:
     """One move; four moves; 35 moves."""
-    return f"{_SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f'{count:,}'} {singular if count == 1 else plural}"
+    return (
+        f"{_SMALL_NUMBERS[count] if count < len(_SMALL_NUMBERS) else f'{count:,}'} {singular if count == 1 else plural}"
+    )
 
 
 class Numbers(NamedTuple):

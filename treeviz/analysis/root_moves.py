@@ -1,5 +1,6 @@
 """Why a search chose its move: each root move, the line expected after it, and what refutes it."""
 
+from itertools import pairwise
 from math import inf, isnan
 from typing import NamedTuple
 
@@ -60,7 +61,7 @@ def _verdict(family: Family, line: list[Member], played: Member | None, numbers:
     if child.value == played.value and not is_refuted:
         return [move, f"{worth}, the same as", *rival, "."]
     parts: list[Part] = [move, f"{worth}, which does not beat", *rival, "."]
-    if reply := next((member for above, member in zip(line, line[1:], strict=False) if above.side != side), None):
+    if reply := next((member for above, member in pairwise(line) if above.side != side), None):
         parts += [f" {PLAYERS[1 - side]} answers with ", move_link(reply.name, reply.step), "."]
     if is_refuted:
         parts.append(" That was enough to rule it out, so its true value may be worse.")
@@ -69,7 +70,9 @@ def _verdict(family: Family, line: list[Member], played: Member | None, numbers:
 
 def simulated_root_moves(tree: GrowingTree) -> list[RootMove]:
     """The same for MCTS, by visits."""
-    children = sorted(tree.children(0), key=lambda child: (tree.name(child) != tree.search.move, -tree.final(child).visits))
+    children = sorted(
+        tree.children(0), key=lambda child: (tree.name(child) != tree.search.move, -tree.final(child).visits)
+    )
     total = max(1, sum(tree.final(child).visits for child in children))
     explained = []
     for child in children[:MOST_ROOT_MOVES]:
@@ -77,7 +80,8 @@ def simulated_root_moves(tree: GrowingTree) -> list[RootMove]:
         line = [Link(tree.name(node), node) for node in (child, *tree.best_line(child))]
         verdict: list[Part] = [
             move_link(tree.name(child), child, capital=True),
-            f" got {counted(row.visits, 'visit')} ({row.visits / total:.0%}) and a mean of {decimals(row.mean)} for MAX",
+            f" got {counted(row.visits, 'visit')} ({row.visits / total:.0%})",
+            f" and a mean of {decimals(row.mean)} for MAX",
             ", and was played." if is_played else ".",
             " The line follows the most visited moves.",
         ]

@@ -7,12 +7,14 @@ from threading import Thread
 
 from treeviz.app.server import Server
 from treeviz.app.workspace import Workspace, address
+from treeviz.searching.search import search as search_game
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.files import missing_file
 from treeviz_traces.loading import TraceSource, load
 from treeviz_traces.trace import Trace
 
 _MATCH_ENDING = ".tvm"
+_DEMO_OPTIONS = "depth=4"
 
 
 def view(
@@ -46,6 +48,17 @@ def view(
         raise TreevizError("--search and --path need a trace to choose from.")
     elif matches:
         workspace.home = address("arena")
+    return _launch(workspace, port, browser, block)
+
+
+def demo(port: int | None = None, browser: bool = True, block: bool = True) -> Server:
+    """Open the app on minimax beside alpha-beta, in a position of Connect Four."""
+    workspace = Workspace()
+    first, second = (
+        workspace.add(search_game("connect4", f"{agent}:{_DEMO_OPTIONS}", moves="3 3 4", record=True).trace, agent)
+        for agent in ("minimax", "alphabeta")
+    )
+    workspace.home = address("compare", trace=first, b=second)
     return _launch(workspace, port, browser, block)
 
 

@@ -1,9 +1,9 @@
 """The position at a node: a built-in game's own picture, or the text that was recorded."""
 
 import re
-from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import groupby, zip_longest
+from threading import Lock
 
 from treeviz.reporting.wording import printable
 from treeviz.viewer.drawing import Json
@@ -22,18 +22,28 @@ def board_of(game: Game) -> Json:
     return picture.to_dict() if picture else text_board(game.text(), None)
 
 
-def board_after(game: Game, moves: Sequence[str]) -> Json | None:
-    """None if the game has no picture, or the moves are not its own (a null move). The game is left as it was."""
-    played = len(game.played)
-    try:
-        for move in moves:
-            game.push(move)
-        picture = game.picture()
-    except TreevizError:
-        picture = None
-    while len(game.played) > played:
-        game.pop()
-    return picture._replace(clicks=[]).to_dict() if picture else None
+class MovingBoard:
+    """A game that follows the inspector from node to node, playing and undoing only the moves that differ."""
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._played: list[str] = []
+        self._lock = Lock()
+
+    def after(self, moves: list[str]) -> Json | None:
+        """None if a move is not one of the game's, as a null move is not."""
+        with self._lock:
+            while self._played != moves[: len(self._played)]:
+                self._played.pop()
+                self._game.pop()
+            try:
+                for move in moves[len(self._played) :]:
+                    self._game.push(move)
+                    self._played.append(move)
+            except TreevizError:
+                return None
+            picture = self._game.picture()
+        return picture._replace(clicks=[]).to_dict() if picture else None
 
 
 def text_board(text: str, parent: str | None) -> Json:

@@ -37,7 +37,9 @@ class MctsWindows:
     def children(self, node: int, order: str, descending: bool, most: int) -> list[Json]:
         tree, end = self._tree, self._tree.search.steps
         best = tree.best(node)
-        rows = [self._node(child, index, child == best, range(end, end)) for index, child in enumerate(tree.children(node))]
+        rows = [
+            self._node(child, index, child == best, range(end, end)) for index, child in enumerate(tree.children(node))
+        ]
         key = order if order in ("rank", "size") else "index"
         return sorted(rows, key=lambda row: row[key], reverse=descending)[:most]
 

@@ -30,7 +30,9 @@ def move_orders(node: Node) -> Json:
     for position, ply in graph.nodes(data="ply"):
         plies[ply].append(position)
     places = {
-        position: (ply, (index + 1) / (len(row) + 1)) for ply, row in plies.items() for index, position in enumerate(row)
+        position: (ply, (index + 1) / (len(row) + 1))
+        for ply, row in plies.items()
+        for index, position in enumerate(row)
     }
     edges = [
         {"from": places[start], "to": places[end], "move": printable(edge["move"]), "node": edge["step"]}

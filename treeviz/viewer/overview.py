@@ -7,7 +7,8 @@ import numpy as np
 
 from treeviz.analysis.families import ROOTS
 from treeviz.analysis.narration import outcome_sentence
-from treeviz.analysis.simulations import GrowingTree
+from treeviz.analysis.scope import Scope
+from treeviz.analysis.visits import VisitShares
 from treeviz.reporting.wording import counted, printable
 from treeviz.viewer.drawing import Json, present
 from treeviz_traces.search import Search
@@ -16,9 +17,11 @@ from treeviz_traces.trace import Trace
 _ICICLE_ROWS = 3
 _SMALLEST_SHARE = 1 / 300
 _SMALLEST_NAMED_SHARE = 1 / 80
-_SHARE_SAMPLES = 150
-_MOST_SHARES = 8
 _SHARP_FALL = 4  # times the usual change
+
+
+def incomplete_notice(trace: Trace) -> str:
+    return "" if trace.complete else "This trace is incomplete: the recording stopped early. What it holds is shown."
 
 
 def search_strip(trace: Trace) -> list[Json]:
@@ -40,7 +43,7 @@ def icicle(search: Search) -> Json:
     roots = structure.children(ROOTS)
     has_passes = len(roots) > 1
     blocks: list[Json] = []
-    parents = [ROOTS if has_passes else roots[0]]
+    parents = [ROOTS if has_passes else int(roots[0])]
     for row in range(_ICICLE_ROWS):
         large = []
         for parent in parents:
@@ -49,7 +52,9 @@ def icicle(search: Search) -> Json:
                 members = list(run)
                 if is_large:
                     large += [step for _, step in members]
-                    blocks += [_block(search, row, step, step, _label(search, parent, index, step)) for index, step in members]
+                    blocks += [
+                        _block(search, row, step, step, _label(search, parent, index, step)) for index, step in members
+                    ]
                 else:
                     blocks.append({**_block(search, row, members[0][1], members[-1][1], ""), "merged": True})
         parents = large
@@ -58,7 +63,7 @@ def icicle(search: Search) -> Json:
 
 def _nodes_in(search: Search, first: int, last: int) -> int:
     structure = search.structure
-    return structure.nodes_before[structure.end[last] + 1] - structure.nodes_before[first]
+    return int(structure.nodes_before[int(structure.end[last]) + 1] - structure.nodes_before[first])
 
 
 def _share(search: Search, step: int) -> float:
@@ -79,16 +84,9 @@ def _block(search: Search, row: int, first: int, last: int, label: str) -> Json:
     return {"row": row, "start": first, "stop": search.structure.end[last] + 1, "label": label, "work": work}
 
 
-def visit_shares(tree: GrowingTree) -> Json:
-    """The root's most visited moves, with their shares of its visits at evenly spaced steps."""
-    steps = np.linspace(0, tree.search.steps - 1, _SHARE_SAMPLES).astype(int).tolist()
-    children = sorted(tree.children(0), key=lambda child: -tree.final(child).visits)[:_MOST_SHARES]
-
-    def visits(node: int) -> list[int]:
-        return [row.visits if (row := tree.row_at(node, step)) else 0 for step in steps]
-
-    counts = np.array([visits(child) for child in children]).reshape(len(children), len(steps))
-    is_all = len(children) == len(tree.children(0))
-    totals = np.maximum(1, counts.sum(axis=0) if is_all else np.maximum(visits(0), counts.sum(axis=0)))
-    shares = np.round(counts / totals, 3).tolist()
-    return {"shares": [{"move": printable(tree.name(child)), "shares": row} for child, row in zip(children, shares, strict=True)]}
+def visit_shares(search: Search) -> Json:
+    """The root's most visited moves, with their shares of its visits as the simulations go by."""
+    series = VisitShares(Scope(search)).chart().series
+    return {
+        "shares": [{"move": printable(line.name), "shares": [round(y / 100, 3) for y in line.y]} for line in series]
+    }

@@ -9,6 +9,7 @@ from treeviz.analysis.root_moves import searched_root_moves, simulated_root_move
 from treeviz.analysis.simulations import GrowingTree
 from treeviz.reporting.wording import counted, printable
 from treeviz.viewer.drawing import WHOLE_STEPS, WINDOW_STEPS, Json, parts_json
+from treeviz.viewer.ghosts import add_ghosts
 from treeviz.viewer.inspection import Inspector
 from treeviz.viewer.mcts_windows import MctsWindows
 from treeviz.viewer.overview import icicle, visit_shares
@@ -55,13 +56,24 @@ class Replay:
             "about": printable(_about(search)),
         }
 
-    def window(self, step: int, focus: int | None = None, own_numbers: bool = False, flagged: Collection[int] = ()) -> Json:
+    def window(
+        self, step: int, focus: int | None = None, own_numbers: bool = False, flagged: Collection[int] = ()
+    ) -> Json:
         """The window that holds a step."""
         for asked in (step, focus or 0):
             self.require_step(asked)
         start = step - step % self.window_steps
-        steps = range(start, min(start + self.window_steps, self.search.steps))
-        return self._builder(own_numbers).window(steps, focus, flagged)
+        return self.window_on(
+            range(start, min(start + self.window_steps, self.search.steps)), own_numbers, focus, flagged
+        )
+
+    def window_on(
+        self, steps: range, own_numbers: bool, focus: int | None = None, flagged: Collection[int] = ()
+    ) -> Json:
+        window = self._builder(own_numbers).window(steps, focus, flagged)
+        if self.search.steps <= WHOLE_STEPS and not self._tree:
+            add_ghosts(window["nodes"], self.search)
+        return window
 
     def children(self, node: int, order: str, descending: bool, own_numbers: bool = False) -> list[Json]:
         return self._builder(own_numbers).children(self.require_step(node), order, descending, _TABLE_ROWS)
@@ -70,11 +82,13 @@ class Replay:
         return MctsWindows(self._tree).candidates(self.require_step(node), step) if self._tree else []
 
     def overview(self) -> Json:
-        return visit_shares(self._tree) if self._tree else icicle(self.search)
+        return visit_shares(self.search) if self._tree else icicle(self.search)
 
     def why(self) -> list[Json]:
         moves = simulated_root_moves(self._tree) if self._tree else searched_root_moves(self._families)
-        return [{**move._asdict(), "line": parts_json(move.line), "verdict": parts_json(move.verdict)} for move in moves]
+        return [
+            {**move._asdict(), "line": parts_json(move.line), "verdict": parts_json(move.verdict)} for move in moves
+        ]
 
     def node_id(self, step: int) -> int:
         """The drawn node that a step belongs to."""
@@ -88,7 +102,9 @@ class Replay:
 
     def _builder(self, own_numbers: bool) -> SearchWindows | MctsWindows:
         if own_numbers not in self._windows:
-            self._windows[own_numbers] = MctsWindows(self._tree) if self._tree else SearchWindows(self._families, own_numbers)
+            self._windows[own_numbers] = (
+                MctsWindows(self._tree) if self._tree else SearchWindows(self._families, own_numbers)
+            )
         return self._windows[own_numbers]
 
     def _leaves_drawn(self) -> int:

@@ -32,7 +32,9 @@ class SearchWindows:
         lines = families.line(min(touched.values(), key=lambda member: member.ply))
         if focus is not None:
             lines += families.line(families.member(focus))
-        for top in {member for member in (*touched.values(), lines[-1]) if member.parent == ROOTS or member.step == focus}:
+        for top in {
+            member for member in (*touched.values(), lines[-1]) if member.parent == ROOTS or member.step == focus
+        }:
             lines += families.best_line(top, _BEST_LINE_PLIES)
         shown = touched | {member.step: member for member in lines}
         opened = {step: families.family(step) for step, member in shown.items() if member.event == ENTER}
@@ -40,7 +42,9 @@ class SearchWindows:
         for family in opened.values():
             kept = family.children if is_whole else _kept_children(family, shown.keys(), flagged)
             shown |= {child.step: child for child in kept}
-        nodes = [self._node(member, opened.get(step), opened.get(member.parent), steps) for step, member in shown.items()]
+        nodes = [
+            self._node(member, opened.get(step), opened.get(member.parent), steps) for step, member in shown.items()
+        ]
         return {"start": steps.start, "nodes": nodes, "narrations": [self._narration(step) for step in steps]}
 
     def children(self, node: int, order: str, descending: bool, most: int) -> list[Json]:
@@ -132,10 +136,19 @@ class SearchWindows:
             if family.head.side == side and standing.value == bound:
                 source = standing.leader
             else:
-                source = None if isinf(bound) else self._families.source_of(self._families.member(family.head.step), side, bound)
+                source = (
+                    None
+                    if isinf(bound)
+                    else self._families.source_of(self._families.member(family.head.step), side, bound)
+                )
             brackets.append({**self._mark(bound), "source": source and source.step})
         window = [numbers.short(end) for end in numbers.ends(standing.alpha, standing.beta)]
-        return {"searched": standing.searched, "window": window, "brackets": brackets, **present(shut=standing.alpha >= standing.beta)}
+        return {
+            "searched": standing.searched,
+            "window": window,
+            "brackets": brackets,
+            **present(shut=standing.alpha >= standing.beta),
+        }
 
     def _mark(self, value: float) -> Json:
         return {"text": self._narrator.root_numbers.short(value), "at": self._scale.place(value)}

@@ -20,7 +20,8 @@ export async function mount(element, { trace, search, embedded, ...described }) 
     ...described,
     source: sourceOf(trace, search),
     state: { ...params, step: whole("step"), node: whole("node") },
-    onChange: (state) => !embedded && element.isConnected && location.pathname === screen && remember({ trace, search, ...state }),
+    onChange: (state) =>
+      !embedded && element.isConnected && location.pathname === screen && remember({ trace, search, ...state }),
     onSearch: (other, state) => {
       const kept = Object.fromEntries(new URLSearchParams(location.search));
       go(`/replay?${query({ ...kept, trace, search: other, step: null, node: null, ...state })}`);

@@ -8,21 +8,42 @@ from dash import Dash, html
 from dash.development.base_component import Component
 
 from treeviz.analysis.breakpoints import matching_steps
-from treeviz.app.components import widget
+from treeviz.app.components import empty_state, widget
 from treeviz.app.routes import json_route
 from treeviz.app.screen import Screen
 from treeviz.app.workspace import View, Workspace
+from treeviz.reporting.wording import printable
 from treeviz.viewer.move_orders import move_orders
-from treeviz.viewer.overview import search_strip
+from treeviz.viewer.overview import incomplete_notice, search_strip
 from treeviz.viewer.replay import Replay
 
 _KEPT_REPLAYS = 8
 
 
 def layout(view: View) -> Component:
-    name = view.trace_name()
-    player = widget("app/replay", trace=name, search=view.search().index, title=view.workspace.title(name))
-    return html.Div(player, className="page full")
+    return html.Div(replay_widget(view), className="page full")
+
+
+def replay_widget(view: View, embedded: bool = False) -> Component:
+    """The replay of a view's search. It fills its parent, which needs a height."""
+    name, trace, search = view.trace_name(), view.trace(), view.search()
+    if not search.steps:
+        return _nothing_recorded(view, search.index)
+    described = {"title": printable(view.workspace.title(name)), "notice": incomplete_notice(trace)}
+    return widget("app/replay", trace=name, search=search.index, searches=len(trace), embedded=embedded, **described)
+
+
+def _nothing_recorded(view: View, index: int) -> Component:
+    recorded = [search.index for search in view.trace() if search.steps]
+    nearest = min(recorded, key=lambda other: abs(other - index), default=None)
+    if nearest is None:
+        action = html.A("Open another trace", href="#open", className="button primary")
+    else:
+        action = html.A(
+            f"Show search {nearest}", href=view.address("replay", search=nearest), className="button primary"
+        )
+    text = "The recording limit was reached before it, or its agent chose without searching."
+    return empty_state(f"Search {index} has no recorded steps", text, action)
 
 
 def register(app: Dash, workspace: Workspace) -> None:
@@ -57,6 +78,15 @@ def register(app: Dash, workspace: Workspace) -> None:
         "overview": lambda view: replay(view).overview(),
         "why": lambda view: replay(view).why(),
         "find": find,
+        "findings": lambda view: {
+            "headline": "Not checked.",
+            "tally": "Not checked",
+            "findings": [],
+            "notChecked": [],
+            "searches": {},
+            "flags": [],
+            "steps": [],
+        },
         "searches": lambda view: search_strip(view.trace()),
     }
     for question, answer in answers.items():

@@ -42,11 +42,22 @@ export function findingsPanel(controls, checking) {
     el(
       "section",
       { class: "finding" },
-      el("div", { class: "row" }, el("span", { class: `chip ${level}` }, level === "error" ? "! Error" : "i Advice"), el("h3", { class: "mono" }, rule), el("span", { class: "muted" }, times)),
+      el(
+        "div",
+        { class: "row" },
+        el("span", { class: `chip ${level}` }, level === "error" ? "! Error" : "i Advice"),
+        el("h3", { class: "mono" }, rule),
+        el("span", { class: "muted" }, times),
+      ),
       el("p", {}, evidence),
       el("p", {}, el("strong", {}, "Mend: "), mend),
       source && sourceView(source),
-      step != null && el("div", {}, button(place, () => controls.openSearch(search, step), { class: "link" })),
+      step != null &&
+        el(
+          "div",
+          {},
+          button(place, () => controls.openSearch(search, step), { class: "link" }),
+        ),
     );
 
   checking.then(

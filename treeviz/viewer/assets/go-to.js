@@ -30,7 +30,7 @@ export function showGoTo(controls, step, own) {
   const problem = el("p", { class: "problem", role: "alert" });
 
   function describe() {
-    text.placeholder = KINDS[/** @type {keyof KINDS} */ (kind.value)][1];
+    text.placeholder = KINDS[/** @type {keyof typeof KINDS} */ (kind.value)][1];
     backwards.hidden = kind.selectedIndex < 2;
   }
 

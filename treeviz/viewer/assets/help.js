@@ -40,12 +40,26 @@ const legend = () => [
   [node("leaf", "9"), "Leaf"],
   [node("terminal", "0"), "The game is over"],
   [node("table", "7"), "Table hit"],
-  [svg("g", { class: "node", transform: "translate(0 -30)" }, drawWindow({ step: 0, label: "", window: ["3", "∞"] })), "The window (α, β)"],
+  [
+    svg("g", { class: "node", transform: "translate(0 -30)" }, drawWindow({ step: 0, label: "", window: ["3", "∞"] })),
+    "The window (α, β)",
+  ],
   [svg("g", { class: "node", transform: "translate(0 -26)" }, drawSize(1244)), "A collapsed subtree, and its nodes"],
   [edge("on-path"), "The current path"],
   [edge("best", "best-gap"), "The best line"],
-  [svg("g", {}, edge("skipped"), svg("path", { class: "slash", d: "M-5 7l6 -14M0 7l6 -14" })), "Cut off. One slash: skipped on a guess"],
-  [svg("g", { class: "node", transform: "translate(0 12)" }, drawBadge("!", "error", -10), drawBadge("i", "advice", 10)), "An error; advice"],
+  [
+    svg("g", {}, edge("skipped"), svg("path", { class: "slash", d: "M-5 7l6 -14M0 7l6 -14" })),
+    "Cut off. One slash: skipped on a guess",
+  ],
+  [
+    svg(
+      "g",
+      { class: "node", transform: "translate(0 12)" },
+      drawBadge("!", "error", -10),
+      drawBadge("i", "advice", 10),
+    ),
+    "An error; advice",
+  ],
 ];
 
 export function helpView() {
@@ -53,11 +67,15 @@ export function helpView() {
     el("dt", {}, ...names.split(" ").flatMap((name) => [el("kbd", {}, name), " "])),
     el("dd", {}, action),
   ]);
+  return el("div", { class: "help" }, el("dl", {}, ...keys), legendView());
+}
+
+export function legendView() {
   const signs = legend().flatMap(([sign, meaning]) => [
     el("dt", {}, svg("svg", { class: "legend", viewBox: "-32 -19 64 38", width: 64, height: 38 }, sign)),
     el("dd", {}, meaning),
   ]);
-  return el("div", { class: "help" }, el("dl", {}, ...keys), el("dl", {}, ...signs));
+  return el("dl", { class: "signs" }, ...signs);
 }
 
 /** @param {HTMLElement} element */

@@ -21,7 +21,9 @@ export function logPanel(controls) {
       const earlier = first < window.start && (await controls.source.ask("window", { step: window.start - 1, own }));
       const lines = [];
       for (let at = step; at >= first; at--) {
-        const { title, parts } = (at < window.start ? /** @type {typeof window} */ (earlier) : window).narrations[at % windowSteps];
+        const { title, parts } = (at < window.start ? /** @type {typeof window} */ (earlier) : window).narrations[
+          at % windowSteps
+        ];
         const text = parts.map((part) => (typeof part === "string" ? part : part.text)).join("");
         const heading = el("strong", {}, `${grouped(at)} ${title}. `);
         lines.push(el("button", { class: "quiet", onclick: () => controls.seek(at) }, heading, text));
@@ -46,7 +48,12 @@ export class Inspector {
     this.panels = panels;
     this.onChoose = onChoose;
     this.tab = tab && titles.includes(tab) ? tab : titles[0];
-    this.tabs = segmented(Object.fromEntries(titles.map((title) => [title, title])), this.tab, (title) => this.open(title), "tabs");
+    this.tabs = segmented(
+      Object.fromEntries(titles.map((title) => [title, title])),
+      this.tab,
+      (title) => this.open(title),
+      "tabs",
+    );
     this.body = el("div", { class: "panel" }, panels[this.tab].element);
     this.element = el("aside", { class: "inspector" }, this.tabs, this.body);
   }

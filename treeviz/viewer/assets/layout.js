@@ -7,7 +7,7 @@ import { footprint } from "./shapes.js";
 
 /** @typedef {{first: number, count: number, parent: number, toCome: boolean}} Fold a run of siblings */
 /** @typedef {{node?: DrawnNode, fold?: Fold, x: number, y: number, above?: Place, expanded?: boolean}} Place */
-/** @typedef {{places: Place[], width: number, height: number, rowHeight: number}} Layout */
+/** @typedef {{places: Place[], width: number, height: number, zoom: number}} Layout */
 
 export const GUTTER = 66;
 const RIGHT_MARGIN = 16;
@@ -15,6 +15,7 @@ const TOP = 36;
 const BOTTOM = 40;
 const ROW = { least: 74, most: 124 };
 const SLOT = { least: 66, most: 124 };
+const MOST_ZOOM = 1.4;
 const MOST_ROWS = 7;
 const MOST_UNFOLDED = 14;
 
@@ -48,9 +49,12 @@ export function wholeLayout({ nodes, current, selected, folded }, width, height)
   }
 
   const [root] = order;
+  const rows = order[order.length - 1].ply - root.ply + 1;
+  const roomy = { width: 1.25 * widthOf([root]) + GUTTER + RIGHT_MARGIN, height: 104 * (rows - 1) + TOP + BOTTOM };
+  const zoom = Math.max(1, Math.min(MOST_ZOOM, width / roomy.width, height / roomy.height));
+  [width, height] = [width / zoom, height / zoom];
   const room = width - GUTTER - RIGHT_MARGIN;
   const stretch = Math.max(1, Math.min(2.6, room / widthOf([root])));
-  const rows = order[order.length - 1].ply - root.ply + 1;
   const rowHeight = rowHeightFor(height, rows);
   const top = Math.max(TOP, (height - (rows - 1) * rowHeight) / 2 - 4);
   const span = stretch * widthOf([root]);
@@ -67,7 +71,7 @@ export function wholeLayout({ nodes, current, selected, folded }, width, height)
     }
   }
   const bottom = top + (rows - 1) * rowHeight + BOTTOM;
-  return { places, rowHeight, width: Math.max(width, span + GUTTER + RIGHT_MARGIN), height: Math.max(height, bottom) };
+  return { places, zoom, width: Math.max(width, span + GUTTER + RIGHT_MARGIN), height: Math.max(height, bottom) };
 }
 
 /**
@@ -166,5 +170,5 @@ export function pathLayout(scene, width, height) {
     above = placed.find((place) => place.node === spine[level + 1]) ?? above;
   }
   const bottom = places[places.length - 1].y + BOTTOM;
-  return { places, rowHeight, width: Math.max(width, room + GUTTER), height: Math.max(height, bottom) };
+  return { places, zoom: 1, width: Math.max(width, room + GUTTER), height: Math.max(height, bottom) };
 }

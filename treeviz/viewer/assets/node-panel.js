@@ -2,6 +2,7 @@
 
 import { boardView } from "./board.js";
 import { button, clipped, el, fill, grouped, percent, showDialog, svg } from "./dom.js";
+import { legendView } from "./help.js";
 import { sentence } from "./narration.js";
 import { stateAt } from "./nodes.js";
 
@@ -16,7 +17,12 @@ export function sourceView({ file, line, lines }) {
   const rows = lines.map(([number, text]) =>
     el("div", { class: number === line && "here" }, el("span", { class: "muted" }, number), text),
   );
-  return el("div", { class: "source" }, el("h3", { class: "mono" }, `${file}:${line}`), rows.length > 0 && el("pre", {}, ...rows));
+  return el(
+    "div",
+    { class: "source" },
+    el("h3", { class: "mono" }, `${file}:${line}`),
+    rows.length > 0 && el("pre", {}, ...rows),
+  );
 }
 
 /**
@@ -100,7 +106,14 @@ function standing(node, { step }) {
  * @returns {Panel}
  */
 export function nodePanel(controls) {
-  const element = el("div", { class: "stack" });
+  const body = el("div", { class: "stack" });
+  const legend = el(
+    "details",
+    { open: controls.summary.layout === "whole" },
+    el("summary", {}, "Legend"),
+    legendView(),
+  );
+  const element = el("div", { class: "stack" }, body, legend);
   let flipped = false;
 
   /** @param {Frame} frame */
@@ -111,17 +124,37 @@ export function nodePanel(controls) {
     /** @type {[Details, Candidate[] | false]} */
     const [details, candidates] = await Promise.all([
       node.id < 0 ? { facts: [], sources: [] } : controls.source.ask("node", { node: node.id, own }),
-      controls.summary.mcts && chooser != null && controls.source.ask("candidates", { node: chooser, step }),
+      controls.summary.mcts &&
+        !controls.offline &&
+        chooser != null &&
+        controls.source.ask("candidates", { node: chooser, step }),
     ]);
     const { board, sources, keyed } = details;
-    const facts = [...standing(node, frame).flatMap(([label, text]) => (text ? [/** @type {const} */ ([label, [text]])] : [])), ...details.facts];
+    const facts = [
+      ...standing(node, frame).flatMap(([label, text]) => (text ? [/** @type {const} */ ([label, [text]])] : [])),
+      ...details.facts,
+    ];
     const source = sources.findLast((place) => Number(place.step) <= step) ?? sources[0];
     const flip = () => ((flipped = !flipped), update(frame));
     const isStep = frame.selected != null && node.open !== step;
     fill(
-      element,
+      body,
+      el(
+        "div",
+        { class: "row" },
+        el("h2", {}, node.parent == null ? "The root" : `After move ${clipped(node.move, 40)}`),
+        el("span", { class: "muted spacer" }, `ply ${grouped(node.ply)}`),
+        frame.selected != null && el("span", { class: "chip" }, "selected"),
+      ),
       board && boardView(board, { flipped }),
-      el("dl", {}, ...facts.flatMap(([label, parts]) => [el("dt", {}, label), el("dd", {}, ...sentence([...parts], controls.select))])),
+      el(
+        "dl",
+        {},
+        ...facts.flatMap(([label, parts]) => [
+          el("dt", {}, label),
+          el("dd", {}, ...sentence([...parts], controls.select)),
+        ]),
+      ),
       candidates && el("h3", {}, chooser === node.id ? "Its children, for the side to move" : "Among its siblings"),
       candidates && candidateTable(candidates, controls),
       source && sourceView(source),

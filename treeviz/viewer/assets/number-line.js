@@ -48,7 +48,10 @@ export function numberLine(onSource) {
         el(
           "div",
           { class: "track" },
-          el("span", { class: shut ? "bar shut" : "bar", style: `left: ${percent(left)}; width: ${percent(right - left)}` }),
+          el("span", {
+            class: shut ? "bar shut" : "bar",
+            style: `left: ${percent(left)}; width: ${percent(right - left)}`,
+          }),
           drawBracket(alpha, "α", !shut),
           drawBracket(beta, "β", Boolean(shut)),
           dot && el("span", { class: "dot", style: `left: ${percent(dot.at)}`, title: `${dot.text} arrives` }),

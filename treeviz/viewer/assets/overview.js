@@ -14,7 +14,11 @@ function icicle(blocks, { summary }) {
   return blocks.map(({ row, start, stop, label, work, merged }) => {
     const style = `--row: ${row}; left: ${percent(start / summary.steps)}; width: ${percent((stop - start) / summary.steps)}`;
     const title = label ? `${label}: ${work}` : work;
-    return el("span", { class: merged ? "block merged" : "block", style, title, "data-start": !merged && start }, el("b", {}, label));
+    return el(
+      "span",
+      { class: merged ? "block merged" : "block", style, title, "data-start": !merged && start },
+      el("b", {}, label),
+    );
   });
 }
 
@@ -27,9 +31,17 @@ function visitShares(moves) {
     const points = [...ceiling.map((y, x) => `${x},${y}`), ...floor.map((y, x) => `${x},${y}`).reverse()];
     const [share, middle] = [shares[shares.length - 1], (floor[floor.length - 1] + ceiling[floor.length - 1]) / 2];
     const name = `${clipped(move, 12)}: ${Math.round(100 * share)}%`;
-    chart.append(svg("polygon", { points: points.join(" "), class: `band-${place ? 1 + (place % 2) : 0}` }, svg("title", {}, name)));
+    chart.append(
+      svg(
+        "polygon",
+        { points: points.join(" "), class: `band-${place ? 1 + (place % 2) : 0}` },
+        svg("title", {}, name),
+      ),
+    );
     floor = ceiling;
-    return share > SMALLEST_NAMED_SHARE && el("span", { class: "share", style: `top: ${percent(middle)}` }, `move ${name}`);
+    return (
+      share > SMALLEST_NAMED_SHARE && el("span", { class: "share", style: `top: ${percent(middle)}` }, `move ${name}`)
+    );
   });
   return [chart, ...names];
 }
@@ -43,7 +55,8 @@ export function overview(controls) {
   const playhead = el("span", { class: "playhead" });
   const plot = el("div", { class: mcts ? "plot shares" : "plot" });
   plot.onclick = (event) => {
-    const { start } = /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest(".block"))?.dataset ?? {};
+    const { start } =
+      /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest(".block"))?.dataset ?? {};
     const { left, width } = plot.getBoundingClientRect();
     controls.seek(start ? Number(start) : Math.floor(((event.clientX - left) / width) * steps));
   };

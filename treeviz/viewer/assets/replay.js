@@ -69,7 +69,8 @@ export class Replay {
     this.summary = summary;
     this.selected = state.node != null && state.node >= 0 && state.node < summary.steps ? state.node : null;
     /** @type {Scene["layout"]} */
-    this.layout = summary.canBeWhole && (state.layout === "whole" || state.layout === "path") ? state.layout : summary.layout;
+    this.layout =
+      summary.canBeWhole && (state.layout === "whole" || state.layout === "path") ? state.layout : summary.layout;
     this.windows = new Windows(source, summary.negamax && state.view !== "root", summary);
     /** @type {Controls} */
     this.controls = {
@@ -89,11 +90,19 @@ export class Replay {
     this.story = el("div", { class: "story", "aria-live": "polite" });
     this.status = el("span", { class: "row" });
     this.panels = [overview(this.controls), numberLine((node) => this.selectLeafUnder(node))];
-    this.player = new Player({ steps: summary.steps, start: state.step, draw: (step) => this.draw(step), extras: this.jumpButtons() });
+    this.player = new Player({
+      steps: summary.steps,
+      start: state.step,
+      draw: (step) => this.draw(step),
+      extras: this.jumpButtons(),
+    });
 
     // Checking reads the whole trace, so it starts once there is something to look at.
     const checking = this.player.seek(this.player.step).then(() => source.ask("findings"));
-    checking.then((findings) => this.showFindings(findings), () => {});
+    checking.then(
+      (findings) => this.showFindings(findings),
+      () => {},
+    );
     const panels = {
       Node: nodePanel(this.controls),
       Why: whyPanel(this.controls),
@@ -108,7 +117,12 @@ export class Replay {
       el(
         "header",
         {},
-        searches > 1 && searchStrip(this.controls, searches, checking.then((findings) => findings.searches)),
+        searches > 1 &&
+          searchStrip(
+            this.controls,
+            searches,
+            checking.then((findings) => findings.searches),
+          ),
         el("h1", { title: summary.outcome }, summary.outcome),
         el("span", { class: "about", title: summary.about }, [host.title, summary.about].filter(Boolean).join(" · ")),
         this.status,
@@ -143,7 +157,10 @@ export class Replay {
     this.frame = frame;
     this.tree.draw(frame);
     this.drawCrumbs(frame);
-    fill(this.story, narrationView(frame.narration, (node) => this.select(node)));
+    fill(
+      this.story,
+      narrationView(frame.narration, (node) => this.select(node)),
+    );
     for (const panel of [...this.panels, this.inspector]) panel.update(frame);
     this.host.onChange?.({ step, node: frame.selected });
   }
@@ -187,7 +204,10 @@ export class Replay {
   jumpButtons() {
     const { mcts, passes } = this.summary;
     const jumps = mcts
-      ? [["Phase", "phase"], ["Simulation", "pass"]]
+      ? [
+          ["Phase", "phase"],
+          ["Simulation", "pass"],
+        ]
       : [...(passes > 1 ? [["Pass", "pass"]] : []), ["Cutoff", "cutoff"]];
     return jumps.map(([label, condition]) => {
       const name = label.toLowerCase();
@@ -259,7 +279,7 @@ export class Replay {
 
   /** @param {number} node */
   async selectLeafUnder(node) {
-    for (let leaf = /** @type {number | undefined} */ (node); leaf != null && this.frame; ) {
+    for (let leaf = /** @type {number | undefined} */ (node); leaf != null && this.frame;) {
       await this.select(leaf);
       leaf = bestLine(this.frame.nodes, leaf).at(-1)?.id;
     }
@@ -317,7 +337,8 @@ export class Replay {
    */
   openSearch(search, step) {
     if (search === this.summary.search) return step != null && this.seek(step);
-    if (search >= 0 && search < (this.host.searches ?? 0)) this.host.onSearch?.(search, { step, tab: this.inspector.tab });
+    if (search >= 0 && search < (this.host.searches ?? 0))
+      this.host.onSearch?.(search, { step, tab: this.inspector.tab });
   }
 
   /** @param {number | undefined} node */

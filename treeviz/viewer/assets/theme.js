@@ -24,7 +24,9 @@ function toggle() {
 
 root.dataset.theme = storage()?.getItem("treeviz-theme") ?? "";
 
+export const themeButton = () => iconButton(HALF_DISC, "Light or dark", toggle);
+
 /** @param {HTMLElement} element */
 export function mount(element) {
-  element.append(iconButton(HALF_DISC, "Light or dark", toggle));
+  element.append(themeButton());
 }

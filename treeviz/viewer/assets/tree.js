@@ -3,13 +3,23 @@
 import { clipped, el, fill, grouped, svg } from "./dom.js";
 import { pathLayout, wholeLayout } from "./layout.js";
 import { bestLine, childrenOf, flagOf, lineTo, stateAt } from "./nodes.js";
-import { drawBadge, drawNote, drawShape, drawSize, drawWindow, HALF_HEIGHT, LONGEST_MOVE, textWidth } from "./shapes.js";
+import {
+  drawBadge,
+  drawNote,
+  drawShape,
+  drawSize,
+  drawWindow,
+  HALF_HEIGHT,
+  LONGEST_MOVE,
+  textWidth,
+} from "./shapes.js";
 
 /** @import {DrawnNode, Scene} from "./types.js" */
 /** @import {Fold, Layout, Place} from "./layout.js" */
 
 const CORNER = 7;
-const DROP = 24;
+const DROP = { least: 22, most: 34 };
+const UNDER_NODE = 22;
 
 export class TreeView {
   /** @type {Scene | null} */
@@ -41,10 +51,12 @@ export class TreeView {
     const { width, height } = this.#size;
     if (!width || !scene.nodes.has(scene.selected ?? scene.current)) return;
     const layout = (scene.layout === "whole" ? wholeLayout : pathLayout)(scene, width, height);
-    const overflows = layout.width > width + 1 || layout.height > height + 1;
+    const [shownWidth, shownHeight] = [layout.width * layout.zoom, layout.height * layout.zoom];
+    const overflows = shownWidth > width + 1 || shownHeight > height + 1;
     this.element.classList.toggle("overflows", overflows);
-    this.canvas.setAttribute("width", String(layout.width));
-    this.canvas.setAttribute("height", String(layout.height));
+    this.canvas.setAttribute("width", String(shownWidth));
+    this.canvas.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
+    this.canvas.setAttribute("height", String(shownHeight));
     fill(this.canvas, ...new Drawing(scene, layout).layers());
     const focus = layout.places.find((place) => place.node?.id === (scene.selected ?? scene.current));
     if (overflows && focus) this.#reveal(focus);
@@ -79,6 +91,7 @@ class Drawing {
     this.onPath = new Set(line);
     this.onBestLine = new Set(root?.parent === null ? bestLine(scene.nodes, root.id) : []);
     this.isDecided = scene.step >= root?.close;
+    this.showsBestLine = this.isDecided || line.length === 1;
   }
 
   layers() {
@@ -86,8 +99,13 @@ class Drawing {
     return [
       svg("g", { class: "rows" }, ...this.rowTitles()),
       svg("g", {}, ...edges.sort((a, b) => a.order - b.order).flatMap((edge) => edge.lines)),
-      svg("g", {}, ...edges.flatMap((edge) => edge.marks)),
-      svg("g", {}, ...this.layout.places.map((place) => (place.node ? this.node(place, place.node) : this.fold(place)))),
+
+      svg(
+        "g",
+        {},
+        ...this.layout.places.map((place) => (place.node ? this.node(place, place.node) : this.fold(place))),
+      ),
+      svg("g", { class: "marks" }, ...edges.flatMap((edge) => edge.marks)),
     ];
   }
 
@@ -116,7 +134,9 @@ class Drawing {
     const [top, bottom] = [from.y + HALF_HEIGHT, y - HALF_HEIGHT];
     const isWhole = layout === "whole";
     // In Whole, edges fan out from under the window; in Path, they drop from a common rail.
-    const fork = isWhole ? top + (from.node?.states.some((state) => state.window) ? 21 : 0) : bottom - DROP;
+    const fork = isWhole
+      ? top + (from.node?.states.some((state) => state.window) ? UNDER_NODE - 1 : 0)
+      : bottom - Math.max(DROP.least, Math.min(DROP.most, (bottom - top - UNDER_NODE) * 0.65));
     const turn = Math.sign(x - from.x) * Math.min(CORNER, Math.abs(x - from.x) / 2);
     const d = isWhole
       ? `M${from.x} ${top}V${fork}L${x} ${bottom}`
@@ -129,7 +149,7 @@ class Drawing {
     const width = node && from.node && this.edgeWidth(node, from.node);
     const style = width ? `stroke-width: ${width}` : null;
     const lines = [svg("path", { d, style, class: `edge ${look} ${node?.tone ?? ""}` })];
-    if (isBest && !width && (this.isDecided || isFuture)) {
+    if (isBest && !width && this.showsBestLine) {
       lines[0].classList.add("best");
       lines.push(svg("path", { d, class: "edge best-gap" }));
     }
@@ -138,20 +158,24 @@ class Drawing {
     const along = (share) => [isWhole ? from.x + share * (x - from.x) : x, fork + share * (bottom - fork)];
     const marks = [];
     if (node && isSkipped && node.skip) {
-      const [markX, markY] = along(isWhole ? 0.42 : 0.55);
-      const angle = isWhole ? (Math.atan2(from.x - x, bottom - fork) * 180) / Math.PI : 0;
+      // In Path the slashes cut the rail or, where the edge drops straight down, the shape.
+      const isOnRail = Math.abs(x - from.x) > 40;
+      const [markX, markY] = isWhole ? along(0.42) : isOnRail ? [x - 3 * turn, fork] : [x, y - 2];
+      const angle = isWhole ? (Math.atan2(from.x - x, bottom - fork) * 180) / Math.PI : isOnRail ? 90 : 0;
       const slashes = node.skip === "cutoff" ? "M-7 1l14 -6M-7 6l14 -6" : "M-7 3l14 -6";
-      marks.push(svg("path", { class: "slash", d: slashes, transform: `translate(${markX} ${markY}) rotate(${angle})` }));
+      marks.push(
+        svg("path", { class: "slash", d: slashes, transform: `translate(${markX} ${markY}) rotate(${angle})` }),
+      );
     }
     if (node?.move) {
       const text = clipped(node.move, LONGEST_MOVE);
-      const [moveX, moveY] = along(isWhole ? 0.76 : 0.52);
-      const aside = !isWhole && isSkipped && text.length < 5 ? 11 + textWidth(text) / 2 : 0;
+      const [moveX, moveY] = isWhole ? along(0.72) : [x, Math.max(fork + 10, bottom - 16)];
+
       const isChosen = node.best && from.node && step >= from.node.close;
       const look = `move${isFuture || isSkipped ? " faint" : ""}${isOnPath || isChosen ? " strong" : ""}`;
-      if (!isWhole && isSkipped && !aside) marks[0]?.setAttribute("transform", `translate(${x} ${y + 1})`);
+
       const plate = { x: -textWidth(text) / 2 - 3, y: -7, width: textWidth(text) + 6, height: 14, rx: 4 };
-      const transform = `translate(${moveX + aside} ${moveY})`;
+      const transform = `translate(${moveX} ${moveY})`;
       marks.push(svg("g", { class: look, transform }, svg("rect", plate), svg("text", {}, text)));
     }
     return { lines, marks, order: isOnPath ? 4 : isBest && this.isDecided ? 3 : look ? Number(isBest) : 2 };

@@ -30,7 +30,13 @@ export function whyPanel(controls) {
       el(
         "tr",
         { class: other === move && "chosen", onclick: () => (show(other, 0), controls.select(other.line[0].node)) },
-        el("td", {}, el("button", { class: "link" }, clipped(other.line[0].text, 14)), " ", other.is_played && el("span", { class: "chip good" }, "played")),
+        el(
+          "td",
+          {},
+          el("button", { class: "link" }, clipped(other.line[0].text, 14)),
+          " ",
+          other.is_played && el("span", { class: "chip good" }, "played"),
+        ),
         el("td", { class: "number" }, other.value),
         el("td", { class: "number" }, grouped(other.work)),
       ),
@@ -41,7 +47,12 @@ export function whyPanel(controls) {
       element,
       el("p", {}, ...sentence(move.verdict, controls.select)),
       board && boardView(board),
-      el("div", { class: "line row", role: "group", "aria-label": "The expected line" }, el("span", { class: "muted" }, "Line"), ...line),
+      el(
+        "div",
+        { class: "line row", role: "group", "aria-label": "The expected line" },
+        el("span", { class: "muted" }, "Line"),
+        ...line,
+      ),
       el("table", { class: "data" }, el("thead", {}, heading), el("tbody", {}, ...rows)),
     );
     const focused = hadFocus && (hadFocus.matches(".line") ? line[ply] : element.querySelector("tr.chosen button"));
@@ -55,7 +66,15 @@ export function whyPanel(controls) {
       fill(element, el("p", { class: "muted" }, "Following the lines…"));
       moves = /** @type {RootMove[]} */ (await controls.source.ask("why"));
       if (moves.length) await show(moves[0], 0);
-      else fill(element, el("p", { class: "muted" }, "No move of the root has a value. Step through the search to see how far it got."));
+      else
+        fill(
+          element,
+          el(
+            "p",
+            { class: "muted" },
+            "No move of the root has a value. Step through the search to see how far it got.",
+          ),
+        );
     },
   };
 }

@@ -1,0 +1,74 @@
+/** Starts the replay in the offline file, with the answers that the file holds in place of a server. */
+
+import { button, showDialog } from "./dom.js";
+import { helpView } from "./help.js";
+import { bindKeys } from "./keys.js";
+import { childrenOf } from "./nodes.js";
+import { Replay } from "./replay.js";
+import { themeButton } from "./theme.js";
+
+/** @import {DrawnNode, Source} from "./types.js" */
+
+/** @param {string} packed JSON, gzipped, in base 64 */
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+/**
+ * @param {any} stored
+ * @returns {Source}
+ */
+function storedSource(stored) {
+  const views = stored.views.map((/** @type {{window: {nodes: DrawnNode[]}}} */ view) => ({
+    ...view,
+    nodes: new Map(view.window.nodes.map((node) => [node.id, node])),
+  }));
+
+  /** @param {string} path */
+  function follow(path) {
+    const { nodes } = views[0];
+    let node = childrenOf(nodes, null).at(-1);
+    const whole = childrenOf(nodes, node?.id ?? null).some((child) => child.move === path);
+    for (const move of whole ? [path] : path.split(/[\s,>]+/).filter(Boolean)) {
+      node = node && childrenOf(nodes, node.id).findLast((child) => child.move === move);
+    }
+    if (!node) throw new Error("No node of this search has that path. Type moves with spaces between them.");
+    return node.open;
+  }
+
+  /** @type {Record<string, (view: any, params: any) => unknown>} */
+  const answers = {
+    window: (view) => view.window,
+    children: (view, { node }) => childrenOf(view.nodes, node),
+    node(view, { node }) {
+      const { board, ...details } = view.details[node] ?? {};
+      const cells = board?.cells?.map((/** @type {number} */ cell) => stored.cells[cell]);
+      return { ...details, board: cells ? { ...board, cells } : board };
+    },
+    find(_, { condition, text, step, back }) {
+      if (condition === "path") return follow(text);
+      /** @type {number[]} */
+      const stops = stored.stops[condition] ?? [];
+      return back ? stops.findLast((stop) => stop < step) : stops.find((stop) => stop > step);
+    },
+  };
+  return {
+    ask: async (question, params = {}) =>
+      question in answers ? answers[question](views[params.own ? 1 : 0], params) : stored[question],
+  };
+}
+
+/** @param {string} packed */
+export async function start(packed) {
+  const stored = await unpack(packed);
+  const showHelp = () => showDialog("Help", helpView());
+  bindKeys({ "?": showHelp });
+  await Replay.open(document.body, {
+    source: storedSource(stored),
+    title: stored.title,
+    notice: stored.notice,
+    offline: true,
+    actions: [button("Help", showHelp, { class: "quiet" }), themeButton()],
+  });
+}

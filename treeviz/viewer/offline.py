@@ -1,0 +1,107 @@
+"""A replay as one HTML file that needs no server and no network."""
+
+import gzip
+from base64 import b64encode
+from html import escape
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from treeviz.analysis.breakpoints import matching_steps
+from treeviz.analysis.narration import outcome_sentence
+from treeviz.reporting.wording import counted, printable
+from treeviz.viewer.bundling import bundled_script, bundled_styles
+from treeviz.viewer.drawing import Json
+from treeviz.viewer.inspection import Inspector
+from treeviz.viewer.overview import incomplete_notice
+from treeviz.viewer.replay import Replay
+from treeviz_traces.limits import MAX_PLIES
+from treeviz_traces.search import Search
+from treeviz_traces.selection import Selector
+from treeviz_traces.trace import Trace
+
+MOST_OFFLINE_STEPS = 50_000
+_PAGE = """<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; \
+style-src 'unsafe-inline'; img-src data:">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>{styles}
+html, body {{ height: 100%; }}</style>
+</head>
+<body>
+<noscript>{outcome}. The replay needs JavaScript.</noscript>
+<script>{script}
+modules["offline.js"].start("{answers}");</script>
+</body>
+</html>
+"""
+
+
+def replay_page(trace: Trace, search: int | None = None, most_steps: int = MOST_OFFLINE_STEPS) -> str:
+    """A search of more than `most_steps` loses its deepest plies or else its later steps, and the page says so."""
+    whole = trace.search(search)
+    is_foldable = whole.steps > most_steps and not whole.is_mcts
+    plies = _plies_that_fit(whole, most_steps) if is_foldable else 0
+    if not plies:
+        return search_page(whole, Path(trace.name).name, most_steps, incomplete_notice(trace))
+    folded = Selector(whole.index, plies=plies).extract(trace).search()
+    notice = f"Folded to {counted(plies, 'ply', 'plies')}: the whole search has {whole.steps:,} steps."
+    return search_page(folded, Path(trace.name).name, most_steps, f"{notice} {incomplete_notice(trace)}")
+
+
+def search_page(search: Search, title: str, most_steps: int, notice: str = "") -> str:
+    if search.steps > most_steps:
+        notice = f"These are the first {most_steps:,} of the search's {search.steps:,} steps. {notice}"
+    answers = _answers(search, range(min(search.steps, most_steps))) | {"title": printable(title), "notice": notice}
+    return _PAGE.format(
+        title=escape(printable(f"{title} - treeviz")),
+        outcome=escape(printable(outcome_sentence(search))),
+        styles=bundled_styles(),
+        script=bundled_script("offline.js"),
+        answers=b64encode(gzip.compress(orjson.dumps(answers), compresslevel=4, mtime=0)).decode(),
+    )
+
+
+def _plies_that_fit(search: Search, most_steps: int) -> int:
+    steps_by_ply = np.zeros(MAX_PLIES + 2, np.int64)
+    for rows in search.batches(["ply"]):
+        steps_by_ply += np.bincount(rows["ply"].clip(0, MAX_PLIES), minlength=len(steps_by_ply))
+    return max(0, int(np.searchsorted(steps_by_ply.cumsum(), most_steps, side="right")) - 1)
+
+
+def _answers(search: Search, steps: range) -> Json:
+    """What the server would be asked, in each view of the numbers."""
+    replay = Replay(search)
+    summary = replay.summary() | {"steps": len(steps), "windowSteps": len(steps)}
+    summary["canBeWhole"] &= len(steps) == search.steps
+    events = list(search.events(0, steps.stop))
+    inspector = Inspector(search, lambda step: events[step] if step < len(events) else search.event(step))
+    cells: dict[tuple[object, ...], tuple[int, Json]] = {}
+    views = []
+    for own_numbers in (False, True)[: 1 + summary["negamax"]]:
+        window = replay.window_on(steps, own_numbers)
+        details = {
+            str(node["id"]): inspector.inspect(node["id"], own_numbers) for node in window["nodes"] if node["id"] >= 0
+        }
+        # Boards repeat the same few cells, so each is stored once and known by its number.
+        for board in (detail["board"] for detail in details.values() if "cells" in detail.get("board", ())):
+            board["cells"] = [cells.setdefault(tuple(cell.values()), (len(cells), cell))[0] for cell in board["cells"]]
+        views.append({"window": window, "details": details})
+    return {
+        "summary": summary,
+        "views": views,
+        "cells": [cell for _, cell in cells.values()],
+        "overview": replay.overview() if len(steps) == search.steps else {"blocks": []},
+        "why": replay.why(),
+        "stops": {
+            condition: [step for step in islice(matching_steps(search, condition), len(steps)) if step in steps]
+            for condition in ("pass", "phase" if search.is_mcts else "cutoff")
+        },
+    }
