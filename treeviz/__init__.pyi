@@ -1,5 +1,6 @@
 from treeviz.analysis.comparison import compare as compare
 from treeviz.analysis.statistics import stats as stats
+from treeviz.analysis.transpositions import transposition_graph as transposition_graph
 from treeviz.app.launching import demo as demo
 from treeviz.app.launching import view as view
 from treeviz.arena.evaluations import evals as evals

@@ -37,13 +37,14 @@ def view(
             raise missing_file(match)
     workspace = Workspace(plugins, matches)
     names = [workspace.add(load(file)) for file in traces if isinstance(file, Trace) or Path(file) not in matches]
-    if names:
+    if len(names) == 1:
         shown = workspace.traces[names[0]].search(search)
-        node = shown.node(path).step if path else None
-        if len(names) == 1:
-            workspace.home = address("replay", trace=names[0], search=search, step=node)
-        else:
-            workspace.home = address("compare", trace=names[0], search=search, b=names[1], bsearch=search)
+        workspace.home = address("replay", trace=names[0], search=search, step=shown.node(path).step if path else None)
+    elif names:
+        # A trace of one search can be set beside any search of the other.
+        pair = [workspace.traces[name] for name in names[:2]]
+        first, second = (trace.search(search).index if len(trace) != 1 else None for trace in pair)
+        workspace.home = address("compare", trace=names[0], search=first, b=names[1], bsearch=second, path=path)
     elif search is not None or path:
         raise TreevizError("--search and --path need a trace to choose from.")
     elif matches:

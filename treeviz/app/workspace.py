@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from threading import Lock
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from treeviz.app.jobs import Jobs
+from treeviz.reporting.wording import printable
 from treeviz_traces.errors import TreevizError, shorten
 from treeviz_traces.search import Search
 from treeviz_traces.trace import Trace
 
 _KEPT_BETWEEN_SCREENS = ("trace", "search", "b", "bsearch")
+_KEPT_PASSING = 50
 
 
 class NoTraceError(TreevizError):
@@ -33,18 +36,33 @@ class Workspace:
         self.jobs = Jobs()
         self.home = address("replay")
         self._titles: dict[str, str] = {}
+        self._passing: dict[str, Trace] = {}
+        self._numbers = count(1)
         self._lock = Lock()
 
-    def add(self, trace: Trace, title: str | None = None) -> str:
-        """Return the name by which an address refers to the trace."""
+    def add(self, trace: Trace, title: str | None = None, passing: bool = False) -> str:
+        """Return the name by which an address refers to the trace.
+
+        A `passing` trace, such as one for each edit of a tree, is not listed, and only the latest few are kept.
+        """
         with self._lock:
-            name = str(len(self.traces) + 1)
+            name = str(next(self._numbers))
             self._titles[name] = title or Path(trace.name).name
-            self.traces = {**self.traces, name: trace}  # a new dict, since other threads may be reading the old
+            # New dicts, since other threads may be reading the old ones.
+            if passing:
+                self._passing = dict([*self._passing.items(), (name, trace)][-_KEPT_PASSING:])
+            else:
+                self.traces = {**self.traces, name: trace}
         return name
 
+    def find(self, name: str) -> Trace:
+        trace = self.traces.get(name, self._passing.get(name))
+        if trace is None:
+            raise TreevizError(f"trace {shorten(name)} is not open. A trace stays open until treeviz stops.")
+        return trace
+
     def title(self, name: str) -> str:
-        return self._titles[name]
+        return printable(self._titles[name])
 
     def view(self, location: str) -> "View":
         parts = urlsplit(location)
@@ -73,17 +91,14 @@ class View:
 
     def trace_name(self, key: str = "trace") -> str:
         """The first open trace, unless the address names another."""
-        traces = self.workspace.traces
-        if not traces:
+        name = self.params.get(key) or next(iter(self.workspace.traces), None)
+        if name is None:
             raise NoTraceError("no trace is open. Start a new search, or drop a trace file on the page.")
-        name = self.params.get(key, next(iter(traces)))
-        if name not in traces:
-            raise TreevizError(f"trace {shorten(name)} is not open. A trace stays open until treeviz stops.")
+        self.workspace.find(name)
         return name
 
     def trace(self, key: str = "trace") -> Trace:
-        name = self.trace_name(key)
-        return self.workspace.traces[name]
+        return self.workspace.find(self.trace_name(key))
 
     def search(self, trace_key: str = "trace", key: str = "search") -> Search:
         return self.trace(trace_key).search(self.integer(key))

@@ -1,18 +1,13 @@
 """A replay as one HTML file that needs no server and no network."""
 
-import gzip
-from base64 import b64encode
-from html import escape
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import orjson
 
 from treeviz.analysis.breakpoints import matching_steps
-from treeviz.analysis.narration import outcome_sentence
 from treeviz.reporting.wording import counted, printable
-from treeviz.viewer.bundling import bundled_script, bundled_styles
+from treeviz.viewer.bundling import page
 from treeviz.viewer.drawing import Json
 from treeviz.viewer.inspection import Inspector
 from treeviz.viewer.overview import incomplete_notice
@@ -23,25 +18,6 @@ from treeviz_traces.selection import Selector
 from treeviz_traces.trace import Trace
 
 MOST_OFFLINE_STEPS = 50_000
-_PAGE = """<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; \
-style-src 'unsafe-inline'; img-src data:">
-<title>{title}</title>
-<link rel="icon" href="data:,">
-<style>{styles}
-html, body {{ height: 100%; }}</style>
-</head>
-<body>
-<noscript>{outcome}. The replay needs JavaScript.</noscript>
-<script>{script}
-modules["offline.js"].start("{answers}");</script>
-</body>
-</html>
-"""
 
 
 def replay_page(trace: Trace, search: int | None = None, most_steps: int = MOST_OFFLINE_STEPS) -> str:
@@ -60,13 +36,7 @@ def search_page(search: Search, title: str, most_steps: int, notice: str = "") -
     if search.steps > most_steps:
         notice = f"These are the first {most_steps:,} of the search's {search.steps:,} steps. {notice}"
     answers = _answers(search, range(min(search.steps, most_steps))) | {"title": printable(title), "notice": notice}
-    return _PAGE.format(
-        title=escape(printable(f"{title} - treeviz")),
-        outcome=escape(printable(outcome_sentence(search))),
-        styles=bundled_styles(),
-        script=bundled_script("offline.js"),
-        answers=b64encode(gzip.compress(orjson.dumps(answers), compresslevel=4, mtime=0)).decode(),
-    )
+    return page(title or "Search", "viewer/offline", answers)
 
 
 def _plies_that_fit(search: Search, most_steps: int) -> int:

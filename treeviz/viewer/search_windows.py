@@ -8,6 +8,7 @@ from sys import float_info
 
 from treeviz.analysis.families import ROOTS, Families, Family, Member
 from treeviz.analysis.narration import Narrator
+from treeviz.analysis.phrasing import Numbers
 from treeviz.reporting.wording import printable
 from treeviz.viewer.drawing import MOST_SIBLINGS, Json, narration_json, present, shape_of
 from treeviz.viewer.number_line import Scale
@@ -99,12 +100,13 @@ class SearchWindows:
         if member.is_skipped:
             return {"step": member.step, "label": "", "value": "skipped"}
         numbers = self._narrator.numbers(member)
+        done = len(family.children) if family else 0
         return {
-            **(self._window(family, len(family.children)) if family else {}),
+            **(running_state(family, done, numbers) | self._brackets(family, done) if family else {}),
             "step": member.end,
             "label": numbers.label(member.value, member.bound),
             "value": numbers.bound_words(member.value, member.bound),
-            **present(hollow=member.bound in (LOWER, UPPER)),
+            "hollow": member.bound in (LOWER, UPPER),
         }
 
     def _open_states(self, family: Family, steps: range) -> list[Json]:
@@ -116,21 +118,14 @@ class SearchWindows:
         for done in range(first, last + 1):
             if done and not children[done - 1].is_closed:
                 break
-            value, leader, *_ = family.standings[done]
-            state = {"step": children[done - 1].end if done else head.step, "label": "", "hollow": True}
-            if not isnan(value):
-                # The best so far is a floor for MAX, unless it is itself only a ceiling.
-                own, opposite = (LOWER, UPPER) if head.side == MAX else (UPPER, LOWER)
-                bound = codes.NO_BOUND if leader and leader.bound == opposite else own
-                state |= {"label": numbers.label(value, bound), "value": f"{numbers.bound_words(value, bound)} so far"}
-            states.append(state | self._window(family, done))
+            step = children[done - 1].end if done else head.step
+            states.append({"step": step, **running_state(family, done, numbers), **self._brackets(family, done)})
         return states
 
-    def _window(self, family: Family, done: int) -> Json:
+    def _brackets(self, family: Family, done: int) -> Json:
         standing = family.standings[done]
         if isnan(standing.alpha) or isnan(standing.beta):
-            return {"searched": standing.searched}
-        numbers = self._narrator.numbers(family.head)
+            return {}
         brackets = []
         for side, bound in ((MAX, standing.alpha), (MIN, standing.beta)):
             if family.head.side == side and standing.value == bound:
@@ -142,16 +137,24 @@ class SearchWindows:
                     else self._families.source_of(self._families.member(family.head.step), side, bound)
                 )
             brackets.append({**self._mark(bound), "source": source and source.step})
-        window = [numbers.short(end) for end in numbers.ends(standing.alpha, standing.beta)]
-        return {
-            "searched": standing.searched,
-            "window": window,
-            "brackets": brackets,
-            **present(shut=standing.alpha >= standing.beta),
-        }
+        return {"brackets": brackets}
 
     def _mark(self, value: float) -> Json:
         return {"text": self._narrator.root_numbers.short(value), "at": self._scale.place(value)}
+
+
+def running_state(family: Family, done: int, numbers: Numbers) -> Json:
+    """How an open node looks when `done` of its children have closed."""
+    value, leader, alpha, beta, searched = family.standings[done]
+    state: Json = {"label": "", "hollow": True, "searched": searched}
+    if not isnan(value):
+        # The best so far is a floor for MAX, unless it is itself only a ceiling.
+        own, opposite = (LOWER, UPPER) if family.head.side == MAX else (UPPER, LOWER)
+        bound = codes.NO_BOUND if leader and leader.bound == opposite else own
+        state |= {"label": numbers.label(value, bound), "value": f"{numbers.bound_words(value, bound)} so far"}
+    if not (isnan(alpha) or isnan(beta)):
+        state |= present(window=[numbers.short(end) for end in numbers.ends(alpha, beta)], shut=alpha >= beta)
+    return state
 
 
 def _rank(member: Member) -> float:

@@ -4,6 +4,15 @@ import { el } from "../../viewer/assets/dom.js";
 import { ask, go, query } from "./server.js";
 
 /**
+ * @param {File} file
+ * @returns {Promise<string>} the name by which an address refers to the trace
+ */
+export async function upload(file) {
+  await ask("upload-check", { size: file.size });
+  return ask("upload", { name: file.name }, file);
+}
+
+/**
  * One file opens in Replay, two in Compare.
  * @param {Iterable<File>} files
  */
@@ -11,10 +20,7 @@ async function openFiles(files) {
   const names = [];
   document.body.classList.add("opening");
   try {
-    for (const file of [...files]) {
-      await ask("upload-check", { size: file.size });
-      names.push(await ask("upload", { name: file.name }, file));
-    }
+    for (const file of [...files]) names.push(await upload(file));
   } finally {
     document.body.classList.remove("opening");
   }

@@ -12,7 +12,6 @@ from treeviz.app.components import empty_state, widget
 from treeviz.app.routes import json_route
 from treeviz.app.screen import Screen
 from treeviz.app.workspace import View, Workspace
-from treeviz.reporting.wording import printable
 from treeviz.viewer.move_orders import move_orders
 from treeviz.viewer.overview import incomplete_notice, search_strip
 from treeviz.viewer.replay import Replay
@@ -29,7 +28,7 @@ def replay_widget(view: View, embedded: bool = False) -> Component:
     name, trace, search = view.trace_name(), view.trace(), view.search()
     if not search.steps:
         return _nothing_recorded(view, search.index)
-    described = {"title": printable(view.workspace.title(name)), "notice": incomplete_notice(trace)}
+    described = {"title": view.workspace.title(name), "notice": incomplete_notice(trace)}
     return widget("app/replay", trace=name, search=search.index, searches=len(trace), embedded=embedded, **described)
 
 

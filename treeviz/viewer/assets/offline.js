@@ -9,12 +9,6 @@ import { themeButton } from "./theme.js";
 
 /** @import {DrawnNode, Source} from "./types.js" */
 
-/** @param {string} packed JSON, gzipped, in base 64 */
-function unpack(packed) {
-  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
-  return new Response(new Response(bytes).body?.pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
 /**
  * @param {any} stored
  * @returns {Source}
@@ -59,12 +53,14 @@ function storedSource(stored) {
   };
 }
 
-/** @param {string} packed */
-export async function start(packed) {
-  const stored = await unpack(packed);
+/**
+ * @param {HTMLElement} element
+ * @param {any} stored the answers, from offline.py
+ */
+export async function mount(element, stored) {
   const showHelp = () => showDialog("Help", helpView());
   bindKeys({ "?": showHelp });
-  await Replay.open(document.body, {
+  await Replay.open(element, {
     source: storedSource(stored),
     title: stored.title,
     notice: stored.notice,
