@@ -6,6 +6,9 @@ from treeviz.app.launching import view as view
 from treeviz.arena.evaluations import evals as evals
 from treeviz.arena.matches import load_match as load_match
 from treeviz.arena.matches import match as match
+from treeviz.checker.api import assert_sound as assert_sound
+from treeviz.checker.api import check as check
+from treeviz.checker.marking import check_all as check_all
 from treeviz.searching.perft import perft as perft
 from treeviz.searching.search import SearchResult as SearchResult
 from treeviz.searching.search import search as search

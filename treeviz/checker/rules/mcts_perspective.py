@@ -1,0 +1,168 @@
+"""The rule that each node's selection serves the player who moves there."""
+
+# Compiled by mypyc.
+
+from math import isnan
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from treeviz.checker.inspector import Inspector
+from treeviz.checker.ledger import Ledger, Tally
+from treeviz.checker.rule import Rule
+from treeviz.checker.visit import Visit, above
+from treeviz.reporting.wording import number
+from treeviz_traces.vocabulary import CHANCE
+
+PERSPECTIVE: Final = Rule(
+    name="mcts-perspective",
+    level="error",
+    summary="rewards or selection serve the wrong player",
+    why="""
+        Whoever moves at a node must select the child that is best for themselves. If every node is credited with the
+        root player's result, the opponent is assumed to help. If a node's total is for the side to move there, and
+        its parent maximises it unchanged, both sides play to lose. The evidence is selections of a move that has a
+        worse mean for the mover than a sibling with no more visits, which no exploration term explains.""",
+    faulty="""
+        while node is not None:
+            node.total += reward
+            node = node.parent""",
+    mended="""
+        while node is not None:
+            node.total += reward  # for the player who moved into the node
+            reward = -reward
+            node = node.parent""",
+    allowed="totals in any player's view, if selection turns them to the mover's; extra turns; games of one player.",
+    needs="too few selections were made among visited moves with different means",
+    echo_of=("mcts-counts",),
+)
+
+_LEAST_EVIDENCE: Final = 12
+_LEAST_RATIO: Final = 10  # of selections against the mover to selections for the mover
+_MOST_EVIDENCE: Final = 2000
+_MOST_SELECTIONS: Final = 50_000
+_DRAW_IN_UNIT_RANGE: Final = 0.5
+
+
+@final
+class Evidence:
+    """One side's selections that tell whom it serves."""
+
+    def __init__(self) -> None:
+        self.for_mover: i64 = 0
+        self.against_mover: i64 = 0
+        self.selections: i64 = 0
+        self.draft: Tally | None = None
+
+    def amount(self) -> i64:
+        return self.for_mover + self.against_mover
+
+    def is_damning(self) -> bool:
+        return self.against_mover >= max(_LEAST_EVIDENCE, _LEAST_RATIO * self.for_mover)
+
+
+@final
+class Perspective(Inspector):
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger)
+        self.is_for_mcts = True
+        self._account = ledger.account(PERSPECTIVE)
+        self._max, self._min = Evidence(), Evidence()
+
+    def see_simulation(self, length: i64) -> None:
+        visits = self.ledger.visits
+        for ply in range(1, length):
+            node, child = visits[ply - 1], visits[ply]
+            if child.value == -node.value != 0 and abs(node.value) != _DRAW_IN_UNIT_RANGE:
+                self._see_turned_reward(node, child)
+            evidence = self._max if node.sign > 0 else self._min
+            if evidence.selections < _MOST_SELECTIONS and evidence.amount() < _MOST_EVIDENCE and node.side != CHANCE:
+                evidence.selections += 1
+                self._see_selection(node, child, evidence)
+
+    def end_search(self) -> None:
+        # Evidence that is too thin is kept, and the next search adds to it.
+        if max(self._max.amount(), self._min.amount()) < 4 * _LEAST_EVIDENCE:
+            self._max.selections = self._min.selections = 0
+            return
+        self.end_trace()
+
+    def end_trace(self) -> None:
+        sides = [self._max, self._min]
+        self._account.judged = self._account.judged or any(side.amount() >= _LEAST_EVIDENCE for side in sides)
+        if self._max.is_damning():
+            mend = (
+                "Each side selects what is best for its opponent. Keep a node's total for the player who moved into "
+                "it, or turn the child's mean to the mover's view in selection."
+            )
+        else:
+            mend = (
+                "The opponent is assumed to help. Turn the reward at each change of mover on the way up, or let the "
+                "opponent's nodes select the lowest mean."
+            )
+        for side in sides:
+            draft = side.draft
+            if draft is not None and side.is_damning():
+                share = (
+                    f"So did {side.against_mover:,} of the {side.amount():,} selections that show whom this side "
+                    f"serves."
+                )
+                draft.explain(f"{draft.evidence} {share}", mend)
+                self._account.confirm(draft)
+        self._max, self._min = Evidence(), Evidence()
+
+    def _see_selection(self, node: Visit, child: Visit, evidence: Evidence) -> None:
+        tree = self.ledger.tree
+        if child.branch < 0 or tree.visits[child.branch] <= 0 or isnan(tree.total[child.branch]):
+            return
+        visits, prior = tree.visits[child.branch], tree.prior[child.branch]
+        mean = node.sign * tree.total[child.branch] / float(visits)
+        better: i64 = -1
+        has_worse = False
+        sibling = i64(tree.first_child[node.branch])
+        while sibling >= 0:
+            if 0 < tree.visits[sibling] <= visits and not tree.prior[sibling] < prior:
+                other = node.sign * tree.total[sibling] / float(tree.visits[sibling])
+                better = sibling if above(other, mean) else better
+                has_worse = has_worse or above(mean, other)
+            sibling = i64(tree.next_sibling[sibling])
+        if better < 0:
+            evidence.for_mover += 1 if has_worse else 0
+        elif not has_worse:
+            evidence.against_mover += 1
+            if not self.ledger.ignores(node):
+                self._count_against(node, child, better, evidence)
+
+    def _count_against(self, node: Visit, child: Visit, better: i64, evidence: Evidence) -> None:
+        ledger, draft = self.ledger, evidence.draft
+        if draft is None:
+            draft = evidence.draft = ledger.draft(self._account, node, ledger.result_site or child.call_site, 0)
+            draft.explain(
+                f"{ledger.where(node)}, where {'MAX' if node.sign > 0 else 'MIN'} moves, selected "
+                f"{self._describe(child.branch)} over {self._describe(better)}, which is better for the mover and no "
+                "more explored. Means are in MAX's view.",
+                "",
+            )
+        ledger.count(draft, self._account, node)
+
+    def _describe(self, branch: i64) -> str:
+        tree = self.ledger.tree
+        visits = tree.visits[branch]
+        mean = number(round(tree.total[branch] / float(visits), 3))
+        return (
+            f"move {self.ledger.labels[tree.move[branch]]} (mean {mean} in {visits} "
+            f"{'visit' if visits == 1 else 'visits'})"
+        )
+
+    def _see_turned_reward(self, node: Visit, child: Visit) -> None:
+        if self.ledger.is_captured:
+            return  # capture finds each node's view from its rewards
+        self._account.judged = True
+        tally = self.ledger.flag(self._account, node, node.site)
+        if tally.is_new:
+            tally.explain(
+                f"{self.ledger.where(node)} counted one simulation as {number(node.value)} for MAX, but its child "
+                f"counted it as {number(child.value)} for MAX.",
+                "Turn the reward exactly where the view changes. If the engine does, make the log say whose view each "
+                "node's numbers are in.",
+            )

@@ -1,0 +1,233 @@
+"""The rule that a table hit is backed by an earlier search of the same position."""
+
+# Compiled by mypyc.
+
+from typing import Final, final
+
+from librt.vecs import vec
+from mypy_extensions import i16, i32, i64, u8
+
+from treeviz.checker.inspector import Inspector
+from treeviz.checker.ledger import RE_SEARCHING, SHARED_ENTRIES, Ledger
+from treeviz.checker.rule import Rule
+from treeviz.checker.visit import CEILING_PROVEN, FLOOR_PROVEN, GUESSED, HAS_WINDOW, UNJUDGED, Visit
+from treeviz_traces.vocabulary import EXACT, LOWER, NO_BOUND, TABLE_HIT, UNKNOWN_DEPTH, UPPER
+
+UNSOUND_HIT: Final = Rule(
+    name="unsound-table-hit",
+    level="error",
+    summary="a cached bound was used as exact, or a shallower or other-side result was reused",
+    why="""
+        A stored value holds only for the side that was to move, for the depth that was searched and, after a cutoff
+        or a fail-low, only as a bound. A table that drops any of the three answers a later search with a value that
+        was never proven.""",
+    faulty="""
+        if board in table:
+            return table[board]
+        ...
+        table[board] = best""",
+    mended="""
+        entry = table.get((board, side))
+        if entry and entry.depth >= depth:
+            if entry.lower >= beta or entry.lower == entry.upper:
+                return entry.lower
+            if entry.upper <= alpha:
+                return entry.upper
+        ...
+        lower = best if best > alpha_given else -math.inf
+        upper = best if best < beta else math.inf
+        table[board, side] = Entry(depth, lower, upper)""",
+    allowed="a deeper entry, a result that was searched to the end of the game, and a bound that closes the window.",
+    needs="no node is marked as a table hit",
+    echo_of=("state-not-restored", "move-not-applied", "wrong-backup", "wrong-window"),
+)
+
+MOST_POSITIONS: Final = 1 << 21
+_NEVER: Final = -1
+_TO_THE_END: Final = 32767
+_LEAST_UNSEEN_SHARE: Final = 0.1
+_FULL: Final = (
+    f"{{}} hit positions that came after the first {MOST_POSITIONS // 4 * 3:,}, which is all that the checker keeps"
+)
+
+
+@final
+class Positions:
+    """For each board: its last result, and the greatest depths at which any search proved a floor and a ceiling.
+
+    Nothing is ever evicted, since a forgotten proof would turn into a false error.
+    """
+
+    def __init__(self, most: i64) -> None:
+        size = 16
+        while size < min(2 * most, MOST_POSITIONS):
+            size *= 2
+        self._mask: i64 = size - 1
+        self.room: i64 = size // 4 * 3
+        zeros = memoryview(bytes(8 * size))
+        self.key = vec[i64](zeros.cast("q"))
+        self.value = vec[float](zeros.cast("d"))  # as the program saw it
+        self.step = vec[i32](zeros.cast("i")[:size])
+        self.search = vec[i32](zeros.cast("i")[:size])
+        self.floor_depth = vec[i16](zeros.cast("h")[:size])
+        self.ceiling_depth = vec[i16](zeros.cast("h")[:size])
+        self.movers = vec[u8](zeros[:size])  # a bit for each mover that it was searched for
+
+    def find(self, key: i64) -> i64:
+        """The key's place, or the empty one where it would go."""
+        place = ((key ^ key >> 21 ^ key >> 42) & 0x7FFFFFFF) * 1_664_543 >> 7 & self._mask
+        while self.key[place] != key and self.key[place] != 0:
+            place = place + 1 & self._mask
+        return place
+
+
+@final
+class Table(Inspector):
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__(ledger)
+        self.reads_leaves = ledger.has_table_hits
+        self._account = ledger.account(UNSOUND_HIT)
+        self._positions = Positions(ledger.events if ledger.has_table_hits else 0)
+        self._hits: i64 = 0
+        self._unseen_hits: i64 = 0
+
+    def see_leaf(self, leaf: Visit) -> None:
+        if leaf.reason != TABLE_HIT:
+            self.see_node(leaf)
+        elif not leaf.traits & UNJUDGED:
+            self._account.judged = True
+            if not self._judge_stated_bound(leaf):
+                self._judge_hit(leaf)
+
+    def see_node(self, node: Visit) -> None:
+        if not self.reads_leaves or node.key == 0:
+            return
+        positions, board = self._positions, self._board(node)
+        place = positions.find(board)
+        if positions.key[place] == 0:
+            if positions.room == 0:
+                return
+            positions.room -= 1
+            positions.key[place] = board
+            positions.floor_depth[place] = positions.ceiling_depth[place] = _NEVER
+        depth = _TO_THE_END if node.depth == UNKNOWN_DEPTH or not node.traits & GUESSED else self._depth_searched(node)
+        if node.traits & FLOOR_PROVEN:
+            positions.floor_depth[place] = i16(max(depth, i64(positions.floor_depth[place])))
+        if node.traits & CEILING_PROVEN:
+            positions.ceiling_depth[place] = i16(max(depth, i64(positions.ceiling_depth[place])))
+        positions.value[place] = node.value if node.maximises() else -node.value
+        positions.step[place], positions.search[place] = i32(node.step), i32(self.ledger.search)
+        positions.movers[place] |= u8(self._mover_bit(node))
+
+    def end_trace(self) -> None:
+        ledger = self.ledger
+        if ledger.is_captured and not ledger.has_table_hits:
+            self._account.judged = True  # the program has no table
+        if float(self._unseen_hits) > _LEAST_UNSEEN_SHARE * float(self._hits):
+            ledger.techniques |= SHARED_ENTRIES
+
+    def _board(self, node: Visit) -> i64:
+        return node.key >> self.ledger.mover_bits or 1
+
+    def _mover_bit(self, node: Visit) -> i64:
+        """In negamax, a position that does not say who moves is the same for both sides."""
+        mover = node.key & (1 << self.ledger.mover_bits) - 1 & 3
+        return 1 << 2 * mover + (1 if node.maximises() else 0)
+
+    def _depth_searched(self, node: Visit) -> i64:
+        """An extension makes it deeper than the node was asked for."""
+        if node.is_leaf or node.best_slot < 0:
+            return max(node.depth, 0)
+        best = self.ledger.visits[node.best_slot]
+        return min(max(node.depth, best.depth + 1 if best.is_turned else 0, 0), _TO_THE_END)
+
+    def _judge_stated_bound(self, hit: Visit) -> bool:
+        """A hit that says it is a bound must close the window. Say whether it was flagged."""
+        if hit.bound in (NO_BOUND, EXACT) or not hit.traits & HAS_WINDOW:
+            return False
+        is_floor = hit.traits & FLOOR_PROVEN != 0
+        if hit.value >= hit.beta if is_floor else hit.value <= hit.alpha:
+            return False
+        toward = 1.0 if is_floor else -1.0
+        tally = self.ledger.suspect(self._account, hit, hit.site, 0, toward * hit.sign, toward * hit.value, hit.ply)
+        if tally.is_new:
+            tally.explain(
+                f"{self.ledger.where(hit)} returned a table entry that means "
+                f"{'at least' if hit.bound == LOWER else 'at most'} {hit.say(hit.value)}, which does not close its "
+                f"window {hit.say_window(hit.alpha, hit.beta)}.",
+                "Reuse a bound only when it closes the window.",
+            )
+        return True
+
+    def _judge_hit(self, hit: Visit) -> None:
+        ledger, positions = self.ledger, self._positions
+        if hit.key == 0 or ledger.has_left_out:
+            ledger.note_gap(
+                UNSOUND_HIT.name, "{} hit the table with no position key, or in a trace that leaves nodes out"
+            )
+            return
+        place = positions.find(self._board(hit))
+        self._hits += 1
+        if positions.key[place] == 0:
+            if positions.room:
+                self._unseen_hits += 1
+            ledger.note_gap(
+                UNSOUND_HIT.name, "{} hit a position that the trace had not searched" if positions.room else _FULL
+            )
+            return
+        if positions.value[place] != (hit.value if hit.maximises() else -hit.value):
+            return
+        if not i64(positions.movers[place]) & self._mover_bit(hit):
+            if hit.value != 0:
+                self._flag_other_side(hit, place)
+            return
+        floor_depth, ceiling_depth = i64(positions.floor_depth[place]), i64(positions.ceiling_depth[place])
+        if max(floor_depth, ceiling_depth) < hit.depth:
+            self._flag_shallow(hit, place, max(floor_depth, ceiling_depth))
+        elif (
+            hit.traits & HAS_WINDOW
+            or hit.bound == EXACT
+            or (hit.bound not in (LOWER, UPPER) and not ledger.techniques & RE_SEARCHING)
+        ):
+            if hit.value > hit.alpha and floor_depth < max(hit.depth, 0):
+                self._flag_bound(hit, place, -1.0)
+            elif hit.value < hit.beta and ceiling_depth < max(hit.depth, 0):
+                self._flag_bound(hit, place, 1.0)
+
+    def _source(self, place: i64) -> str:
+        search, step = i64(self._positions.search[place]), i64(self._positions.step[place])
+        return f"Step {step}" if search == self.ledger.search else f"Step {step} of search {search}"
+
+    def _flag_other_side(self, hit: Visit, place: i64) -> None:
+        tally = self.ledger.flag(self._account, hit, hit.site, SHARED_ENTRIES)
+        if tally.is_new:
+            tally.explain(
+                f"{self.ledger.where(hit)} reused {hit.say(hit.value)} from the table. {self._source(place)} stored it "
+                "for the same board, but with the other side to move.",
+                "Put the side to move in the table's key.",
+            )
+
+    def _flag_shallow(self, hit: Visit, place: i64, depth: i64) -> None:
+        # A win holds at any depth.
+        toward = 1.0 if hit.value > 0 else -1.0
+        tally = self.ledger.suspect(self._account, hit, hit.site, SHARED_ENTRIES, toward * hit.sign, abs(hit.value), -1)
+        if tally.is_new:
+            tally.explain(
+                f"{self.ledger.where(hit)} needs a search of depth {hit.depth}, but reused {hit.say(hit.value)} from "
+                f"the table. {self._source(place)} stored it from a search of depth {depth}.",
+                "Store the depth with each value, and reuse only an entry that is at least as deep.",
+            )
+
+    def _flag_bound(self, hit: Visit, place: i64, toward: float) -> None:
+        """`toward` is the direction in which the true value may lie, for the hit's mover."""
+        ledger = self.ledger
+        tally = ledger.suspect(self._account, hit, hit.site, SHARED_ENTRIES, toward * hit.sign, toward * hit.value, -1)
+        if tally.is_new:
+            value = hit.say(hit.value)
+            meaning = "at least" if (toward > 0) == hit.maximises() else "at most"
+            tally.explain(
+                f"{ledger.where(hit)} reused {value} from the table, in the window "
+                f"{hit.say_window(hit.alpha, hit.beta)}. {self._source(place)} stored it after "
+                f"{'a cutoff' if toward > 0 else 'no move reached its window'}, so it means {meaning} {value}.",
+                "Store whether each value is exact, lower or upper; reuse a bound only when it closes the window.",
+            )
