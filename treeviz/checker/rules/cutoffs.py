@@ -139,7 +139,9 @@ class Cutoffs(Inspector):
             tally.explain(self._evidence(node, reach), _mend(node))
 
     def _see_unexplained_skip(self, node: Visit, reach: float) -> None:
-        is_frontier = node.height <= (_FRONTIER_PLIES if reach <= node.alpha else 1) or 0 < node.depth <= _FRONTIER_PLIES
+        is_frontier = (
+            node.height <= (_FRONTIER_PLIES if reach <= node.alpha else 1) or 0 < node.depth <= _FRONTIER_PLIES
+        )
         if (node.traits & RESUMED or reach == -INFINITY) and is_frontier:
             self._like_futility += _ENOUGH
         elif node.traits & RESUMED or (is_frontier and (node.ply > 1 or reach <= node.alpha)):
