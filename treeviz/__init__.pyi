@@ -20,3 +20,5 @@ from treeviz_traces.recorder import Recorder as Recorder
 from treeviz_traces.records import Budget as Budget
 from treeviz_traces.search import Search as Search
 from treeviz_traces.trace import Trace as Trace
+from treeviz.capturing.live import capture as capture
+from treeviz.capturing.running import run as run

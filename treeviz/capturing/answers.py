@@ -1,0 +1,176 @@
+"""Which part of what a function returns can be its value, and which its move."""
+
+import ast
+from collections.abc import Iterator
+from enum import Flag, auto
+
+from treeviz.capturing.flow import MAXIMA, MINIMA, SORTS, Binding
+from treeviz.capturing.plan import ANY_SLOT, WHOLE, Exit
+from treeviz.capturing.syntax import (
+    COMPREHENSIONS,
+    called_name,
+    elements,
+    first_name,
+    keyword,
+    mentions,
+    place,
+    start,
+    within,
+)
+from treeviz.capturing.unit import Unit
+
+_COPYING = MAXIMA | MINIMA | SORTS | {"choice", "list", "tuple", "next", "zip", "reversed", "copy", "deepcopy", "iter"}
+_COPYING_METHODS = frozenset({"pop", "items", "keys", "values", "get", "copy"})
+
+
+class Origin(Flag):
+    """What a variable may hold an unchanged copy of. A move that was changed on the way cannot be recognised."""
+
+    NOTHING = 0
+    ITEM = auto()
+    RESULT = auto()
+    COMPUTED = auto()  # from results
+
+
+class Answers:
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        self._flow = flow = unit.flow
+        self._item_names = unit.item_names()
+        self.offers = {offer: binding for binding in self._later_bindings() for offer in self._offered(binding.value)}
+        self._origins: dict[str, Origin] = {}
+        for loop in unit.loops:
+            names = mentions(loop.target) if loop.target else set()
+            if isinstance(loop.iterable, ast.Name):
+                names.add(loop.iterable.id)
+            self._origins |= dict.fromkeys(names, Origin.ITEM)
+        for _ in range(4):
+            for binding in flow.bindings:
+                origin = self.origin(binding.value)
+                if isinstance(binding.target, ast.Subscript):
+                    origin |= self.origin(binding.target.slice) & Origin.ITEM
+                if not any(binding.node is loop.node for loop in unit.loops):
+                    self._origins[binding.name] = self._origins.get(binding.name, Origin.NOTHING) | origin
+
+    def origin(self, node: ast.AST) -> Origin:
+        flow = self._flow
+        if node in self.offers:
+            return Origin.ITEM
+        if node in flow.results:
+            borrows = any(callee.is_borrowed for callee in self._unit.callees.get(node, ()))
+            return Origin.RESULT | Origin.ITEM if borrows else Origin.RESULT
+        if isinstance(node, ast.Name | ast.Attribute) and place(node) in self._origins:
+            return self._origins[place(node)]
+        if isinstance(node, ast.Subscript | ast.Attribute | ast.Starred | ast.NamedExpr):
+            return self.origin(node.value)
+        if isinstance(node, COMPREHENSIONS):
+            return self._union([node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt])
+        if isinstance(node, ast.IfExp):
+            return self._union([node.body, node.orelse])
+        if isinstance(node, ast.BoolOp):
+            return self._union(node.values)
+        if isinstance(node, ast.expr) and (parts := _parts(node)) is not None:
+            return self._union(parts)
+        if isinstance(node, ast.Call):
+            name = called_name(node)
+            if name in _COPYING_METHODS and isinstance(node.func, ast.Attribute) and not node.args[1:]:
+                return self.origin(node.func.value) | self._union(node.args if name == "copy" else [])
+            if name in _COPYING and (keyword(node, "key") or node.args[1:] or not name.startswith("arg")):
+                is_keyed = any(loop.whole is node for loop in self._unit.loops)
+                return Origin.ITEM if is_keyed else self._union(node.args)
+            if isinstance(node.func, ast.Attribute) or name.startswith("arg"):
+                return Origin.NOTHING
+        return (
+            Origin.COMPUTED
+            if isinstance(node, ast.UnaryOp | ast.BinOp | ast.Call) and flow.carries(node)
+            else Origin.NOTHING
+        )
+
+    def describe(self, exit: Exit, value: ast.expr) -> None:
+        """Fill in the slots of an exit that returns `value`."""
+        slots = {WHOLE: value, ANY_SLOT: value}
+        if isinstance(value, ast.Tuple | ast.List) and not any(isinstance(part, ast.Starred) for part in value.elts):
+            slots = {str(index): part for index, part in enumerate(value.elts)}
+        elif isinstance(value, ast.Dict) and all(isinstance(key, ast.Constant) for key in value.keys):
+            slots = {str(ast.literal_eval(key)): part for key, part in zip(value.keys, value.values, strict=True)}  # type: ignore[arg-type]
+        for slot, part in slots.items():
+            origin = self.origin(part)
+            is_valued = isinstance(part, ast.Name) and part.id in self._flow.valued
+            is_sure = Origin.ITEM not in origin and (is_valued or origin == Origin.COMPUTED)
+            if origin != Origin.ITEM:
+                exit.value_slots.append(slot)
+            if is_sure and slot != ANY_SLOT and (is_valued or slot == WHOLE):
+                exit.sure_value_slots.append(slot)
+            if Origin.ITEM in origin or (Origin.RESULT in origin and not is_sure):
+                exit.move_slots.append(slot)
+
+    def kept(self, changed_by_moves: set[str]) -> list[str]:
+        """The variables in which the chosen move is left behind. Local ones count if the function returns nothing."""
+        flow, function = self._flow, self._unit.function
+        answers = self._unit.region is None and any(
+            isinstance(node, ast.Return) and node.value is not None and not flow.is_before(node, self._unit.callees)
+            for node in flow.nodes
+        )
+        loose = within(loop.whole for loop in self._unit.loops)
+        found = []
+        for binding in flow.bindings:
+            is_local = "." not in binding.name and binding.name in function.local_names
+            is_choice = binding.node not in loose or bool(flow.guards(binding.node))
+            if binding.collects or (is_local and answers) or binding.name in changed_by_moves or not is_choice:
+                continue
+            if binding.node not in flow.loops and self._holds_choice(binding):
+                found.append(binding.name)
+        outlived = [name for name in found if "." in name or name not in function.local_names]
+        return [name for name in dict.fromkeys(outlived or found) if "." not in name or first_name(name) not in self._item_names]
+
+    def adoptions(self) -> set[ast.stmt]:
+        """In a driver, the statements that make the last pass's result the answer."""
+        flow = self._flow
+        returned = {name for node in flow.nodes if isinstance(node, ast.Return) for name in flow.sources(node)}
+        return {
+            flow.statement(binding.node)
+            for binding in flow.bindings
+            if (binding.name in returned or "." in binding.name)
+            and isinstance(binding.node, ast.Assign)
+            and binding.name not in flow.valued
+            and not flow.has_result(binding.value)
+            and Origin.RESULT in self.origin(binding.value)
+        }
+
+    def _holds_choice(self, binding: Binding) -> bool:
+        unit = self._unit
+        if unit.region is not None and binding.node not in within([unit.region]):
+            return False
+        is_late = not self._flow.is_before(binding.node, unit.callees) or self._flow.has_result(binding.value)
+        is_chosen = binding in self.offers.values() or self._flow.carries(binding.value) or "." in binding.name
+        return is_late and is_chosen and Origin.ITEM in self.origin(binding.value)
+
+    def _later_bindings(self) -> Iterator[Binding]:
+        """The assignments that follow the search of a move, inside its loop."""
+        for call, loops in self._unit.move_loops.items():
+            inside = within([loops[-1].node]) if loops else set()
+            for binding in self._flow.bindings:
+                is_later = binding.node in inside and start(binding.node) > start(call)
+                if is_later and not binding.collects and isinstance(binding.node, ast.Assign | ast.AnnAssign):
+                    yield binding
+
+    def _offered(self, value: ast.expr) -> Iterator[ast.expr]:
+        """The parts of an assigned value that name the move, as `column` does in `best = (score, column)`."""
+        if self._flow.carries(value):
+            for part in _parts(value) or ():
+                yield from self._offered(part)
+        elif not self._item_names.isdisjoint(mentions(value)) and not isinstance(value, ast.Starred):
+            yield value
+
+    def _union(self, nodes: list[ast.expr]) -> Origin:
+        found = Origin.NOTHING
+        for node in nodes:
+            found |= self.origin(node)
+        return found
+
+
+def _parts(node: ast.expr) -> list[ast.expr] | None:
+    """The elements of something that is written out, or the two sides of `[move] + line`."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and isinstance(node.left, ast.List | ast.Tuple):
+        return [*node.left.elts, node.right]
+    return elements(node)

@@ -1,0 +1,228 @@
+"""What a function does to its children's values on their way up: negation, averaging, discounts."""
+
+import ast
+from collections.abc import Iterator
+from functools import cached_property
+
+from treeviz.capturing.flow import SORTS, Loop
+from treeviz.capturing.syntax import (
+    arguments,
+    called_name,
+    constant_number,
+    elements,
+    is_minus,
+    is_not,
+    keyword,
+    mentions,
+    place,
+    start,
+    within,
+)
+from treeviz.capturing.unit import Unit
+
+_SUMS = frozenset({"sum", "fsum", "mean", "fmean", "average"})
+_HARMLESS_CALLS = frozenset(
+    {"float", "int", "list", "tuple", "array", "copy", "len", "zip", "enumerate", "next", "abs"}
+)
+
+
+class Arithmetic:
+    def __init__(self, unit: Unit) -> None:
+        self._unit = unit
+        self._flow = flow = unit.flow
+        self._chosen = within(flow.choices)
+        returned = [node.value for node in flow.nodes if isinstance(node, ast.Return | ast.Yield) and node.value]
+        tables = {name for value in returned if not flow.is_before(value, unit.callees) for name in mentions(value)}
+        returned += [store.value for store in flow.stores if store.name in tables]
+        self._returned = within(returned)
+        self._values = flow.valued | flow.fresh
+        kept = [
+            binding.value
+            for binding in flow.bindings
+            if binding.name in self._values or any(binding.name in mentions(value) for value in returned)
+        ]
+        unused = [argument for call in flow.results for argument in arguments(call)]
+        unused += [node.test for node in flow.nodes if isinstance(node, ast.IfExp)]
+        unused += [key for call in flow.function.calls if (key := keyword(call, "key")) and not flow.has_result(key)]
+        self._carried = within([*kept, *returned]) - within(unused)
+        self._weighed = self._carried | (self._chosen - within(unused))
+
+    # Signs
+
+    @cached_property
+    def negates_best(self) -> bool:
+        """`return -best`: the function answers in its caller's view."""
+        flow = self._flow
+        return any(
+            is_minus(node)
+            and isinstance(node, ast.UnaryOp)
+            and (node.operand in flow.choices or place(node.operand) in flow.valued - flow.fresh - self._window)
+            for node in self._returned & self._carried
+        )
+
+    @cached_property
+    def is_boolean(self) -> bool:
+        """Whether the function says who wins, with `not` in place of a minus."""
+        flow = self._flow
+        return not flow.choices and any(is_not(flow.parent[call]) for call in flow.results)
+
+    def negates(self, call: ast.Call) -> bool:
+        """Whether the result of this call is always negated."""
+        count = 0
+        for above, _ in self._flow.ancestors(call):
+            if isinstance(above, ast.stmt) or above in self._flow.choices:
+                break
+            count += self._is_negation(above)
+        if count == 0:
+            count = any(start(node) > start(call) and self._follows(node, call) for node in self._later_negations)
+        return bool(count % 2) != self.negates_best
+
+    def conditional_negations(self) -> list[ast.AST]:
+        """Negations that only some moves get, as after an extra turn."""
+        calls = self._flow.results
+        return [node for node in self._later_negations if not any(self._follows(node, call) for call in calls)]
+
+    def factors(self) -> list[ast.expr]:
+        """Variables by which a child's value is multiplied: each is a sign or a discount, as the run will show."""
+        if self.sums or self.multiplies_both:
+            return []
+        return [factor for node, factor in self._products() if self._flow.is_fresh(node)]
+
+    @cached_property
+    def multiplies_both(self) -> bool:
+        """`colour * score > colour * best`: the factor says who moves, and the values keep their sign."""
+        fresh = {ast.dump(factor) for node, factor in self._products() if self._flow.is_fresh(node)}
+        return any(ast.dump(factor) in fresh for node, factor in self._products() if not self._flow.is_fresh(node))
+
+    def _products(self) -> Iterator[tuple[ast.AST, ast.expr]]:
+        for node in self._weighed:
+            if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+                for value, factor in ((node.left, node.right), (node.right, node.left)):
+                    is_variable = constant_number(factor) is None and not self._flow.carries(factor)
+                    if is_variable and self._is_value(value) and value not in self._flow.choices:
+                        yield value, factor
+
+    @cached_property
+    def _later_negations(self) -> list[ast.AST]:
+        flow = self._flow
+        sorted_by = within(call for call in flow.function.calls if called_name(call) in SORTS | {"heappush"})
+        nodes = self._weighed - sorted_by - (self._returned if self.negates_best else set())
+        made = {binding.value: binding.node for binding in flow.bindings if isinstance(binding.node, ast.AugAssign)}
+        return [
+            made.get(node, node)  # type: ignore[call-overload]
+            for node in nodes
+            if self._is_negation(node) and flow.is_fresh(node) and not flow.has_result(node)
+            if not any(part in flow.choices for part in ast.walk(node))
+        ]
+
+    def _is_negation(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
+            return any((constant_number(side) or 0) < 0 for side in (node.left, node.right))
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+            return self._is_value(node.right) and not self._flow.carries(node.left)
+        return is_minus(node) or (is_not(node) and self.is_boolean)
+
+    def _follows(self, node: ast.AST, call: ast.Call) -> bool:
+        flow = self._flow
+        if flow.excludes(node, call):
+            return False
+        return all(guard in flow.guards(call) or flow.carries(guard.test) for guard in flow.guards(node)) or all(
+            guard not in flow.guards(call) and self._both_branches_negate(guard) for guard in flow.guards(node)
+        )
+
+    def _both_branches_negate(self, guard: ast.If | ast.IfExp) -> bool:
+        branches = [guard.body, guard.orelse] if isinstance(guard, ast.If) else [[guard.body], [guard.orelse]]
+        return all(not within(branch).isdisjoint(self._later_negations) for branch in branches)
+
+    # Averages
+
+    @cached_property
+    def sums(self) -> list[ast.expr]:
+        """The terms of an average over children: a sum of results, or what is added to a running total."""
+        flow = self._flow
+        found: list[ast.expr] = []
+        for node in self._carried:
+            if isinstance(node, ast.Call) and called_name(node) in _SUMS and node.args:
+                found += [node.args[0]] if flow.is_fresh(node.args[0]) and not self._counts_nodes(node) else []
+            elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+                found += [node.right] if flow.has_result(node.left) and flow.has_result(node.right) else []
+        for binding in flow.bindings:
+            value, loops = binding.value, flow.loops_around(binding.node)
+            if loops and isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add):
+                is_total = place(value.left) == binding.name and flow.is_fresh(value.right)
+                if is_total and not self._is_beside_choice(value.right, loops[-1]):
+                    found.append(value.right)
+        return found
+
+    def _counts_nodes(self, node: ast.AST) -> bool:
+        flow = self._flow
+        return bool(flow.choices) and not flow.guards(node) and not any(flow.guards(choice) for choice in flow.choices)
+
+    def _is_beside_choice(self, term: ast.expr, loop: Loop) -> bool:
+        """A sum in a loop that also chooses is a count of nodes, unless the two are in different branches."""
+        flow = self._flow
+        choices = within([loop.node]).intersection(flow.choices)
+        return any(not flow.excludes(term, choice) for choice in choices)
+
+    # Other changes
+
+    @cached_property
+    def changes(self) -> list[ast.AST]:
+        """The operands by which values are changed in any other way; for a function, the call."""
+        flow, factors = self._flow, self.factors()
+        found: list[ast.AST] = []
+        averaged = bool(self.sums)
+        for node in self._carried:
+            if isinstance(node, ast.BinOp) and not averaged:
+                for value, other in ((node.left, node.right), (node.right, node.left)):
+                    is_sign = isinstance(node.op, ast.Mult) and (constant_number(other) == -1 or self.multiplies_both)
+                    if self._is_value(value) and other not in factors and not is_sign and not elements(other):
+                        found.append(other)
+            elif isinstance(node, ast.Call) and node not in flow.results and node not in flow.choices:
+                is_plain = called_name(node) in _HARMLESS_CALLS | _SUMS or elements(node) is not None
+                if not is_plain and any(self._is_best(argument) for argument in node.args):
+                    found += [] if called_name(node) in ("index", "choice", "get") else [node]
+        return found
+
+    @cached_property
+    def is_opaque(self) -> bool:
+        """Whether values change by amounts that differ from move to move, or are averaged and then compared."""
+        flow = self._flow
+        varying = self._unit.item_names() | (flow.function.local_names - set(flow.function.parameters) - flow.carriers)
+        for change in self.changes:
+            inside = flow.parent.get(change)
+            is_turned = isinstance(inside, ast.BinOp) and isinstance(inside.op, ast.Sub) and inside.left is change
+            is_call = isinstance(change, ast.Call) and not flow.carries(change)
+            if is_turned or is_call or not varying.isdisjoint(flow.inputs(change)):
+                return True
+        totals = {binding.name for binding in flow.bindings if not within([binding.value]).isdisjoint(self.sums)}
+        compared = [choice for choice in flow.choices if not totals.isdisjoint(flow.inputs(choice))]
+        return any(
+            not flow.excludes(term, choice) and flow.loops_around(choice) for term in self.sums for choice in compared
+        )
+
+    @cached_property
+    def picks_by_player(self) -> bool:
+        """`scores[player] > best[player]`: each player has a value of its own, as in max^n."""
+        parameters = set(self._flow.function.parameters)
+        return any(
+            isinstance(node, ast.Subscript)
+            and self._flow.carries(node.value)
+            and not parameters.isdisjoint(self._flow.sources(node.slice))
+            and self._unit.item_names().isdisjoint(mentions(node.slice))
+            for node in self._chosen
+        )
+
+    @cached_property
+    def _window(self) -> set[str]:
+        return set(self._unit.roles.window)
+
+    def _is_best(self, node: ast.expr) -> bool:
+        return (
+            self._flow.has_result(node) or node in self._flow.choices or place(node) in self._flow.valued - self._window
+        )
+
+    def _is_value(self, node: ast.expr) -> bool:
+        flow = self._flow
+        values = (flow.valued or flow.fresh) - self._window
+        return flow.has_result(node) or not values.isdisjoint(flow.inputs(node))

@@ -1,0 +1,305 @@
+"""What the source leaves open, settled from the first calls: which slot is the value, and which are the position.
+
+Data may choose among slots. It never excuses a node: every exemption rests on the source.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from math import isnan
+
+from treeviz.capturing.calls import BOARD, MOVER, SCRATCH, Call, Catalogue, Datum, Routine
+from treeviz.capturing.facts import CONTAINER, FLAG, NOTHING, NUMBER, OBJECT, TUPLE, UNREADABLE, WORD
+from treeviz.capturing.plan import ANY_SLOT, DRIVER, ENDED, HORIZON, HORIZON_OR_ENDED, MOVE, NO_SIDE, SEARCH, WHOLE
+from treeviz.capturing.reading import Positions, is_forwarder, move_datum, value_of
+from treeviz_traces.vocabulary import CHANCE, MAX, MIN
+
+_SAMPLE_CALLS = 3000
+_LONGEST_MOVE_NAME = 24
+_VALUE_NAME = re.compile(r"score|val|eval|util|worth", re.IGNORECASE)
+_MOVER_NAME = re.compile(r"turn|player|side|colou?r|mover|to_?(move|play)|current|who|mark$|piece$|maximi[sz]", re.I)
+
+Edge = tuple[Call, Call]  # two nodes, parent first
+
+
+class Sample:
+    """The first calls of one family of functions."""
+
+    def __init__(self, calls: list[Call]) -> None:
+        self.calls = calls
+        self.routines = list(dict.fromkeys(call.routine for call in calls))
+        self.nodes = [call for call in calls if call.routine.kind != DRIVER and not is_forwarder(call)]
+        self.edges = [(node, _node_of(child)) for node in self.nodes for child in _moves(node)]
+
+
+def calibrate(tops: list[Call], catalogue: Catalogue, positions: Positions) -> bool:
+    """Settle the routines that are met for the first time. Say whether any search does not simply alternate."""
+    families: dict[int, list[Call]] = defaultdict(list)
+    unsettled = {routine.family for routine in catalogue.routines.values() if not routine.is_calibrated}
+    for call in _walk(tops) if unsettled else ():
+        if call.routine.family in unsettled and not call.is_recalled:
+            calls = families[call.routine.family]
+            if len(calls) < _SAMPLE_CALLS or (not call.routine.is_calibrated and call.routine.kind != SEARCH):
+                calls.append(call)
+    is_irregular = False
+    for calls in families.values():
+        sample = Sample(calls)
+        if fresh := [routine for routine in sample.routines if not routine.is_calibrated]:
+            _choose_value_slot(sample, fresh)
+            _choose_slot_roles(sample, fresh, catalogue)
+            _choose_move_names(sample)
+            _choose_sides(sample, fresh, positions)
+            _choose_null_window(sample)
+            has_keys = fresh[0].plan.has_source and _keys_tell_positions_apart(sample, positions)
+            for routine in fresh:
+                routine.has_keys, routine.is_calibrated = has_keys, True
+            is_irregular |= _is_irregular(sample)
+    return is_irregular
+
+
+def read_root_loop(root: Call) -> None:
+    """A root loop returns what it likes, so its value slot is settled when it has returned."""
+    way, result, routine = root.way, root.result, root.routine
+    assert way is not None
+    worths = [child.worth for child in root.children or () if not isnan(child.worth)]
+    extremes = {max(worths), min(worths)} if worths else set()
+    if not result.parts:
+        if WHOLE in way.move_slots and WHOLE not in way.sure_value_slots and way.has_value:
+            is_move = any(result.fingerprint in _fingerprints(child.item) for child in root.children or ())
+            way.has_value = result.number in extremes and not is_move
+        elif WHOLE not in way.sure_value_slots:
+            way.has_value = False
+    elif routine.plan.overrides.get("value") in result.names:
+        routine.value_slot = routine.plan.overrides["value"]
+    elif not routine.value_slot or routine.value_slot not in result.names:
+        allowed = [name for name in result.names if {name, ANY_SLOT} & set(way.value_slots)]
+        agreeing = [name for name in allowed if result.part(name).number in extremes]
+        is_collection = ANY_SLOT in way.value_slots and len(result.parts) == len(root.children or ()) > 3
+        sure = [name for name in way.sure_value_slots if name in result.names]
+        routine.value_slot = next(iter(sure or (agreeing if len(agreeing) == 1 and not is_collection else [])), "")
+        if not routine.value_slot and not routine.chooses_move:
+            way.move_slots = []
+
+
+def _fingerprints(datum: Datum) -> set[int]:
+    return {datum.fingerprint, *(part.fingerprint for part in datum.parts)}
+
+
+def _walk(tops: list[Call]) -> Iterator[Call]:
+    waiting = tops[::-1]
+    while waiting:
+        call = waiting.pop()
+        yield call
+        if call.children:
+            waiting += call.children[::-1]
+
+
+def _node_of(call: Call) -> Call:
+    while is_forwarder(call) and call.children:
+        call = call.children[-1]
+    return call
+
+
+def _moves(node: Call) -> list[Call]:
+    return [child for child in node.children or () if child.site is None or child.site.kind == MOVE]
+
+
+def _choose_value_slot(sample: Sample, fresh: list[Routine]) -> None:
+    """The value is the slot that is always a number, and follows the children's highest or lowest."""
+    answers = [call for call in sample.calls if call.routine.kind == SEARCH and call.result.parts]
+    names = list(dict.fromkeys(name for call in answers for name in call.result.names))
+    numeric = Counter(name for call in answers for name in names if not isnan(call.result.part(name).number))
+    sure = Counter(
+        name
+        for routine in sample.routines
+        if routine.kind == SEARCH
+        for exit in routine.plan.exits
+        for name in exit.sure_value_slots
+    )
+    following = Counter(name for call in answers for name in names if _follows_children(call, name))
+    override = sample.routines[0].plan.overrides.get("value")
+
+    def merit(name: str) -> tuple[object, ...]:
+        variety = len({call.result.part(name).fingerprint for call in answers if not call.children})
+        is_number = numeric[name] >= 0.9 * max(numeric.values(), default=0)
+        return name == override, is_number, sure[name] > 0, bool(_VALUE_NAME.search(name)), variety > 1, following[name]
+
+    slot = max(names, key=merit, default="")
+    for routine in fresh:
+        if routine.kind == SEARCH:
+            routine.value_slot = slot
+        routine.is_opaque = any(member.plan.has_value_for_each_player for member in sample.routines)
+
+
+def _follows_children(call: Call, name: str) -> bool:
+    numbers = [_node_of(child).result.part(name).number for child in call.children or ()]
+    return bool(numbers) and abs(call.result.part(name).number) in (abs(max(numbers)), abs(min(numbers)))
+
+
+def _state(call: Call, catalogue: Catalogue) -> dict[str, Datum]:
+    return {catalogue.slot_paths[slot]: datum for slot, datum in zip(call.layout, call.state or (), strict=False)}
+
+
+def _choose_slot_roles(sample: Sample, fresh: list[Routine], catalogue: Catalogue) -> None:
+    states = {id(call): _state(call, catalogue) for call in sample.calls}
+    values: dict[str, dict[int, Datum]] = defaultdict(dict)
+    for call in sample.calls:
+        for path, datum in states[id(call)].items():
+            values[path][datum.fingerprint] = datum
+    steps: dict[str, Counter[tuple[int, int]]] = defaultdict(Counter)
+    for parent, child in sample.edges:
+        before, after = states[id(parent)], states.get(id(child), {})
+        for path in before.keys() & after.keys():
+            steps[path][before[path].fingerprint, after[path].fingerprint] += 1
+    plan = next((routine.plan for routine in sample.routines if routine.kind == SEARCH), fresh[0].plan)
+    changed = {catalogue.slot_paths[slot] for call in sample.calls for slot in call.changed or ()}
+    movers = {path for path in values if _is_mover(path, values[path].values(), steps[path], plan.overrides)}
+    varying = {path for path in values if len(values[path]) > 1}
+    scratch = {
+        path for path in changed - movers if _is_scratch(path, values[path].values(), plan.moved, plan.overwritten)
+    }
+    if not varying - movers - scratch:
+        scratch = {path for path in scratch if plan.moved.isdisjoint(path.split("."))}
+    chosen = plan.overrides.get("position", "").split(",") if "position" in plan.overrides else None
+    for call in sample.calls:
+        if call.routine in fresh:
+            paths = states[id(call)]
+            call.routine.has_named_mover = any(
+                _MOVER_NAME.search(path.rpartition(".")[2]) for path in movers & paths.keys()
+            )
+            is_any_varying = not (varying - movers - scratch).isdisjoint(paths)
+            for slot, path in zip(call.layout, paths, strict=False):
+                is_left_out = path in scratch or (
+                    chosen is not None and path.split(".")[0] not in chosen and path not in chosen
+                )
+                role = MOVER if path in movers else SCRATCH if is_left_out else BOARD
+                catalogue.slot_roles[slot] = role
+                is_plain = paths[path].kind not in (NOTHING, UNREADABLE) and role != SCRATCH
+                catalogue.is_slot_shown[slot] = role == MOVER or (
+                    role == BOARD and path in varying if is_any_varying else is_plain
+                )
+
+
+def _is_mover(path: str, values: Iterable[Datum], steps: Counter[tuple[int, int]], overrides: dict[str, str]) -> bool:
+    """One of two or three small values, which most moves exchange for another."""
+    name, seen = path.rpartition(".")[2], list(values)
+    if "side" in overrides:
+        return overrides["side"] in (name, path)
+    if any(datum.kind not in (NUMBER, FLAG, WORD) or len(datum.text) > _LONGEST_MOVE_NAME for datum in seen):
+        return False
+    changes = {step: count for step, count in steps.items() if step[0] != step[1]}
+    if not changes or sum(changes.values()) < 0.3 * steps.total():
+        return False
+    if _MOVER_NAME.search(name) or seen[0].kind == FLAG:
+        return len(seen) <= 3
+    return len(seen) == 2 and len(changes) == 2
+
+
+def _is_scratch(path: str, values: Iterable[Datum], moved: frozenset[str], overwritten: frozenset[str]) -> bool:
+    """For a slot that calls leave changed: a count that no move touches, or a note that each move writes afresh."""
+    names, kinds = path.split("."), Counter(datum.kind for datum in values)
+    if not overwritten.isdisjoint(names):
+        return kinds[CONTAINER] == 0 or kinds[NOTHING] > 0
+    return (
+        set(kinds) == {NUMBER}
+        and names[-1] not in moved
+        and moved.isdisjoint(names[:-1] if names[0] != "self" else names[1:])
+    )
+
+
+def _choose_move_names(sample: Sample) -> None:
+    """Items that are whole positions, or that siblings share, cannot name moves: their places do."""
+    for node in sample.nodes:
+        seen: set[tuple[int, int]] = set()
+        for child in _moves(node):
+            site = child.site
+            if site is None or site.is_numbered:
+                continue
+            move = move_datum(site, child.item)
+            is_state = any(datum.fingerprint == move.fingerprint for datum in _node_of(child).state or ())
+            is_bulky = move.kind == UNREADABLE or "\n" in move.text.strip() or len(move.text) > 3 * _LONGEST_MOVE_NAME
+            is_position = (
+                is_state and (move.kind == CONTAINER or len(move.text) > 8) and len(_node_of(child).state or ()) < 3
+            )
+            is_nested = (
+                any(part.kind in (CONTAINER, OBJECT) and part.parts[2:] for part in move.parts) and move.kind != TUPLE
+            )
+            site.is_numbered = is_bulky or is_position or is_nested or (site.number, move.fingerprint) in seen
+            seen.add((site.number, move.fingerprint))
+
+
+def _choose_sides(sample: Sample, fresh: list[Routine], positions: Positions) -> None:
+    """For a function with one loop, no negation and no test of the side: `colour * score`, or a forgotten minus."""
+    for routine in fresh:
+        plan = routine.plan
+        if (
+            routine.kind != SEARCH
+            or routine.side != NO_SIDE
+            or plan.tests_side
+            or all(site.kind != MOVE for site in plan.sites)
+        ):
+            continue
+        leanings: Counter[int] = Counter()
+        directions: Counter[int] = Counter()
+        plies: dict[int, int] = {}
+        for parent, child in sample.edges:
+            plies[id(child)] = plies.get(id(parent), 0) + (parent.routine.kind == SEARCH)
+        for node in sample.nodes:
+            values = [value_of(_node_of(child)) for child in _moves(node)] if node.routine is routine else []
+            if len(set(values)) > 1 and (lean := (value_of(node) == max(values)) - (value_of(node) == min(values))):
+                directions[lean] += 1
+                leanings[positions.mover(node)] += lean
+                leanings[-1] += -lean if plies.get(id(node), 0) % 2 else lean
+        if plan.leans_one_way and not directions[-1]:
+            for member in sample.routines:
+                member.is_negamax = True
+            routine.side = MAX
+            continue
+        routine.first_side = MIN if leanings.pop(-1, 0) < 0 else MAX
+        movers = sorted(
+            {positions.mover(node) for node in sample.nodes if node.routine is routine} - {0}, key=leanings.__getitem__
+        )
+        routine.sides = {mover: MAX if leanings[mover] > 0 else MIN for mover in movers}
+        if len(movers) > 1:
+            routine.sides |= {movers[0]: MIN, movers[-1]: MAX}
+
+
+def _choose_null_window(sample: Sample) -> None:
+    """`1 - gamma` tests "at least gamma", and `-1 - gamma` tests "above gamma"."""
+    sums = Counter(parent.beta + child.beta for parent, child in sample.edges if parent.routine.has_null_window)
+    if sums and sample.routines[0].is_negamax:
+        total = sums.most_common(1)[0][0]
+        for routine in sample.routines:
+            if routine.has_null_window and abs(total) <= 1:
+                routine.null_low, routine.null_high = min(-total, 0.0), max(-total, 0.0)
+
+
+def _keys_tell_positions_apart(sample: Sample, positions: Positions) -> bool:
+    """Two leaves with one key and two values show that part of the position is out of sight."""
+    for node in sample.nodes:
+        values: dict[tuple[int, int, float], float] = {}
+        for leaf in map(_node_of, _moves(node)):
+            if (
+                not leaf.children
+                and leaf.way
+                and leaf.way.kind in (HORIZON, ENDED, HORIZON_OR_ENDED)
+                and not leaf.is_expired
+            ):
+                value, depth = value_of(leaf), 0.0 if isnan(leaf.depth) else leaf.depth
+                is_same = values.setdefault((positions.board(leaf), positions.mover(leaf), depth), value) == value
+                if not is_same and not isnan(value):
+                    return False
+    if len({positions.board(node) for node in sample.nodes if node.routine.kind == SEARCH}) > 1:
+        return True
+    data = [datum for node in sample.nodes[:3] for datum in node.state or ()]
+    is_hidden = any(routine.plan.has_unseen_state for routine in sample.routines)
+    return not is_hidden and all(datum.kind != UNREADABLE for datum in data)
+
+
+def _is_irregular(sample: Sample) -> bool:
+    """Whether a node's side or sign may show only after its children, and cannot be guessed by alternation."""
+    if any(site.may_negate for routine in sample.routines for site in routine.plan.sites):
+        return True
+    if any(routine.plan.has_chance and routine.side != CHANCE for routine in sample.routines):
+        return True
+    return any(parent.side == child.side != NO_SIDE for parent, child in sample.edges)

@@ -1,0 +1,343 @@
+"""Finding searches: a cycle of calls that chooses among its results for two players, and the code that starts it."""
+
+import ast
+import re
+from collections.abc import Iterable, Mapping
+
+from treeviz.capturing.arithmetic import Arithmetic
+from treeviz.capturing.flow import Flow, Loop, applied_function
+from treeviz.capturing.parameters import assign_roles
+from treeviz.capturing.plan import DRIVER, ROOT_LOOP, SEARCH
+from treeviz.capturing.project import Function, Project
+from treeviz.capturing.sides import improvement, votes
+from treeviz.capturing.syntax import (
+    arguments,
+    constant_number,
+    is_minus,
+    is_not,
+    mentions,
+    own_nodes,
+    place,
+    start,
+    within,
+)
+from treeviz.capturing.unit import Unit
+
+_SEARCH_NAME = re.compile(r"mini_?max|min_?max|nega_?(max|scout)|alpha_?beta|expecti", re.IGNORECASE)
+_PLAYER_NAME = re.compile(r"player|turn|side|colou?r|opponent|mover|maximi[sz]", re.IGNORECASE)
+
+
+class Discovery:
+    """`wanted` names functions that are searches whatever they look like, and then no other is."""
+
+    def __init__(self, project: Project, wanted: Iterable[str] = (), roles: Mapping[str, str] | None = None) -> None:
+        self._project = project
+        self._wanted = set(wanted)
+        self._roles = roles or {}
+        self._edges: dict[Function, set[Function]] = {}
+        self._units: dict[Function, Unit | None] = {}
+        self._families = 0
+        self._found: list[Unit] = []
+
+    def find(self) -> list[Unit]:
+        """The units in the functions that were added to the project since the last call. Callees come first."""
+        fresh = [function for function in self._project.functions if function not in self._edges]
+        self._edges |= {function: self._reached_from(function) for function in fresh}
+        self._found = []
+        for cycle in _cycles({function: self._edges[function] for function in fresh}):
+            self._add_family(cycle)
+        for function in fresh:
+            if self._is_wanted(function) and function not in self._units:
+                self._add_family([function])
+        if any(self._units.values()):
+            for function in fresh:
+                self._classify(function)
+        return self._found
+
+    def _reached_from(self, function: Function) -> set[Function]:
+        reached = {callee for call in function.calls for callee in self._project.callees(function, call)}
+        for call in function.calls:
+            if applied := applied_function(call)[0]:
+                reached.update(self._project.referred(function, applied))
+        return reached
+
+    def _is_wanted(self, function: Function) -> bool:
+        names = {function.name, function.qualname}
+        return not self._wanted.isdisjoint(names | {f"{function.module.file}:{name}" for name in names})
+
+    def _calls_to(self, function: Function, targets: set[Function]) -> dict[ast.Call, list[Function]]:
+        self._spell_out_keys(function, targets)
+        reached = {call: self._project.callees(function, call) for call in function.calls}
+        calls = {call: [callee for callee in found if callee in targets] for call, found in reached.items()}
+        return {call: found for call, found in calls.items() if found}
+
+    def _spell_out_keys(self, function: Function, targets: set[Function]) -> None:
+        """Turn `key=value` into `key=lambda item: value(item)`, so that there is a call to follow."""
+        for call in list(function.calls):
+            applied = applied_function(call)[0]
+            if applied is not None and not targets.isdisjoint(self._project.referred(function, applied)):
+                spelled = ast.parse(f"lambda __item__: {ast.unparse(applied)}(__item__)", mode="eval").body
+                for node in ast.walk(spelled):
+                    ast.copy_location(node, applied)
+                call.args = [spelled if argument is applied else argument for argument in call.args]
+                for word in call.keywords:
+                    word.value = spelled if word.value is applied else word.value
+                function.nodes = list(own_nodes(function.node))
+                function.calls = [node for node in function.nodes if isinstance(node, ast.Call)]
+
+    # Cycles
+
+    def _add_family(self, cycle: list[Function]) -> None:
+        targets = {*cycle, *(function for function, unit in self._units.items() if unit)}
+        calls = {function: self._calls_to(function, targets) for function in cycle}
+        flows = {function: Flow(function, calls[function]) for function in cycle}
+        is_wanted = any(map(self._is_wanted, cycle))
+        answering = [function for function in cycle if _passes_result_on(flows[function])]
+        if len(answering) < len(cycle) and not (is_wanted and len(cycle) == 1):
+            for smaller in _cycles({function: self._edges[function] for function in answering}):
+                self._add_family(smaller)
+            return
+        units = {function: Unit(function, SEARCH, self._families, flows[function]) for function in cycle}
+        for function, unit in units.items():
+            known = self._units | units
+            unit.callees = {
+                call: _present(known[callee] for callee in found) for call, found in calls[function].items()
+            }
+            unit.move_loops = {call: unit.flow.loops_around(call) for call in unit.callees}
+        for unit in units.values():
+            unit.is_borrowed = len(units) > 1 and (unit.function.is_generator or _only_collects(unit))
+        family = list(units.values())
+        assign_roles(family, self._roles)
+        is_negamax = any(_negates(unit) for unit in family)
+        for unit in family:
+            unit.is_negamax = is_negamax
+        is_called_for = is_wanted or not self._wanted or any(unit.roles.window for unit in family)
+        if is_wanted or (is_called_for and _is_game_search(family)):
+            self._families += 1
+            self._units |= units
+            self._found += family
+
+    # Starters
+
+    def _classify(self, function: Function) -> None:
+        if function in self._units:
+            return
+        self._units[function] = None
+        for callee in self._edges[function]:
+            self._classify(callee)
+        calls = self._calls_to(function, {callee for callee in self._edges[function] if self._units[callee]})
+        if not calls:
+            return
+        callees = {call: _present(self._units[callee] for callee in found) for call, found in calls.items()}
+        first = next(iter(callees.values()))[0]
+        flow = Flow(function, calls)
+        whole = Unit(function, ROOT_LOOP, first.family, flow, callees, is_negamax=first.is_negamax)
+        whole.move_loops = {call: _root_loops(whole, call) for call in callees}
+        assign_roles([whole], self._roles)
+        is_inline = isinstance(function.node, ast.Module) or any(
+            loops and loops != flow.loops_around(call) for call, loops in whole.move_loops.items()
+        )
+        is_root = bool(whole.loops) or any(unit.is_borrowed for found in callees.values() for unit in found)
+        if is_root and not is_inline:
+            whole.is_borrowed = function.is_generator or (_only_collects(whole) and self._callers_choose(function))
+            self._units[function] = whole
+            self._found.append(whole)
+            return
+        self._found += [] if function.is_generator else _regions(whole)
+        if isinstance(function.node, ast.FunctionDef) and not function.is_generator and _drives(whole):
+            callees = {call: found for call, found in callees.items() if not whole.move_loops[call]}
+            driver = Unit(function, DRIVER, first.family, flow, callees, {}, roles=whole.roles, counters=whole.counters)
+            driver.is_negamax = first.is_negamax
+            self._units[function] = driver
+            self._found.append(driver)
+
+    def _callers_choose(self, function: Function) -> bool:
+        callers = [caller for caller, reached in self._edges.items() if function in reached]
+        flows = [Flow(caller, self._calls_to(caller, {function})) for caller in callers]
+        return bool(flows) and all(
+            flow.choices and flow.function.parent and not any(map(flow.loops_around, flow.results)) for flow in flows
+        )
+
+
+def _present(units: Iterable[Unit | None]) -> list[Unit]:
+    return [unit for unit in units if unit is not None]
+
+
+def _cycles(edges: dict[Function, set[Function]]) -> list[list[Function]]:
+    """The groups of functions that reach each other; one that calls another group comes after it."""
+    reach: dict[Function, set[Function]] = {}
+    for function in edges:
+        found: set[Function] = set()
+        waiting = [function]
+        while waiting:
+            new = edges[waiting.pop()].intersection(edges) - found
+            found |= new
+            waiting += new
+        if function in found:
+            reach[function] = found
+    groups = {tuple(other for other in reach if other in found and one in reach[other]) for one, found in reach.items()}
+    order = list(edges)
+    return [list(group) for group in sorted(groups, key=lambda group: (len(reach[group[0]]), order.index(group[0])))]
+
+
+def _passes_result_on(flow: Flow) -> bool:
+    stored = {store.name for store in flow.stores if flow.carries(store.value)}
+    for node in flow.nodes:
+        if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom) and node.value is not None:
+            is_guarded = any(flow.carries(guard.test) for guard in flow.guards(node))
+            if is_guarded or flow.carries(node.value) or not stored.isdisjoint(mentions(node.value)):
+                return True
+    return bool(flow.choices)
+
+
+def _only_collects(unit: Unit) -> bool:
+    arithmetic = Arithmetic(unit)
+    compares = any(isinstance(node, ast.If) and unit.flow.carries(node.test) for node in unit.flow.nodes)
+    return bool(unit.loops) and not (unit.flow.choices or compares or arithmetic.sums or arithmetic.is_boolean)
+
+
+def _negates(unit: Unit) -> bool:
+    arithmetic = Arithmetic(unit)
+    return any(map(arithmetic.negates, unit.callees)) or bool(arithmetic.conditional_negations())
+
+
+def _is_game_search(family: list[Unit]) -> bool:
+    """Recursion that takes a maximum may be any optimisation: there must be a sign of an opponent, or of chance."""
+    arithmetic = [Arithmetic(unit) for unit in family]
+    if any(each.is_boolean and unit.loops for each, unit in zip(arithmetic, family, strict=True)):
+        return True
+    is_named = any(_SEARCH_NAME.search(unit.function.name) for unit in family)
+    if not any(unit.flow.choices for unit in family):
+        return is_named
+    weights = [vote for unit in family for vote in votes(unit.flow).values()]
+    return (
+        is_named
+        or family[0].is_negamax
+        or (any(vote > 2 for vote in weights) and any(vote < -2 for vote in weights))
+        or any(unit.roles.alpha for unit in family)
+        or any(each.sums or each.multiplies_both for each in arithmetic)
+        or any(_changes_player(unit) for unit in family)
+    )
+
+
+def _changes_player(unit: Unit) -> bool:
+    for call in unit.callees:
+        given = {parameter: argument for _, parameter, argument in unit.handed(call)}
+        for parameter, argument in given.items():
+            is_flipped = (is_minus(argument) or is_not(argument)) and parameter in mentions(argument)
+            is_swapped = place(argument) != parameter and place(given.get(place(argument), call)) == parameter
+            is_flag = isinstance(argument, ast.Constant) and isinstance(argument.value, bool) and unit.flow.guards(call)
+            if is_flipped or is_swapped or is_flag or _PLAYER_NAME.search(parameter):
+                return True
+    return False
+
+
+def _root_loops(unit: Unit, call: ast.Call) -> list[Loop]:
+    """The loops around a call that try the moves of one position, as opposed to passes, turns or test cases."""
+    flow = unit.flow
+    if any(_has_root(callee) for callee in unit.callees[call]):
+        return []
+    found: list[Loop] = []
+    for loop in reversed(flow.loops_around(call)):
+        inside = within([loop.whole])
+        starts_afresh = found and any(
+            binding.node in inside
+            and binding.node not in within([found[0].whole])
+            and binding.name in flow.carriers
+            and not flow.carries(binding.value)
+            for binding in flow.bindings
+        )
+        if starts_afresh or not _varies_position(unit, call, loop):
+            break
+        found.insert(0, loop)
+    return found if found and _weighs_results(unit, found[0]) else []
+
+
+def _has_root(unit: Unit) -> bool:
+    if unit.kind == DRIVER:
+        return not unit.callees or any(_has_root(callee) for found in unit.callees.values() for callee in found)
+    return unit.kind == ROOT_LOOP
+
+
+def _varies_position(unit: Unit, call: ast.Call, loop: Loop) -> bool:
+    flow, inside = unit.flow, within([loop.whole])
+    if loop.target is not None:
+        varying = flow.spread(mentions(loop.target)) - flow.carriers | mentions(loop.target)
+    else:
+        varying = {binding.name for binding in flow.bindings if binding.node in inside} - flow.carriers
+        tests = [choice for choice in flow.choices if choice in inside and isinstance(choice, ast.Compare)]
+        if not any(improvement(flow, test) for test in tests):
+            return False
+    handed = unit.handed(call)
+    steering = [argument for callee, parameter, argument in handed if callee.is_plumbing(parameter)]
+    own = mentions(loop.target) if loop.target is not None else varying
+    limits = {callee.roles.limit for callee in unit.callees[call]}
+    sets_limit = any(binding.name in limits and binding.node in inside for binding in flow.bindings)
+    if sets_limit or any(_is_count_of(argument, own) for argument in steering):
+        return False
+    earlier = [node for node in inside if isinstance(node, ast.Expr | ast.Assign | ast.AugAssign)]
+    users = [node for node in earlier if start(node) < start(flow.statement(call)) and not _prints(node)]
+    return any(not varying.isdisjoint(mentions(node)) for node in [call, *users])
+
+
+def _is_count_of(argument: ast.expr, names: set[str]) -> bool:
+    if isinstance(argument, ast.BinOp) and constant_number(argument.right) is not None:
+        return _is_count_of(argument.left, names)
+    return isinstance(argument, ast.Name) and argument.id in names
+
+
+def _prints(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and place(node.value.func) == "print"
+
+
+def _weighs_results(unit: Unit, loop: Loop) -> bool:
+    """Whether the results of the loop are compared with each other, or handed back together."""
+    flow, inside = unit.flow, within([loop.whole])
+    for choice in flow.choices:
+        if isinstance(choice, ast.Call) or improvement(flow, choice):
+            return True
+        if choice in inside and all(constant_number(side) is None for side in (choice.left, *choice.comparators)):
+            return any(binding.node in within([flow.statement(choice)]) for binding in flow.bindings)
+    if Arithmetic(unit).is_boolean:
+        return True
+    collected = {binding.name for binding in flow.bindings if binding.node in inside and binding.collects}
+    collected |= {binding.name for binding in flow.bindings if loop.whole in within([binding.value])}
+    answers = [node.value for node in flow.nodes if isinstance(node, ast.Return | ast.Yield) and node.value]
+    return any(loop.whole in within([value]) or collected & mentions(value) or value in inside for value in answers)
+
+
+def _regions(whole: Unit) -> list[Unit]:
+    """A unit for each root loop that is one statement of a longer function."""
+    regions: dict[ast.stmt, Unit] = {}
+    for call, loops in whole.move_loops.items():
+        if loops:
+            statement = whole.flow.statement(loops[0].whole)
+            blank = Unit(whole.function, ROOT_LOOP, whole.family, whole.flow, region=statement)
+            region = regions.setdefault(statement, blank)
+            region.is_negamax = whole.is_negamax
+            region.callees[call], region.move_loops[call] = whole.callees[call], loops
+    return list(regions.values())
+
+
+def _drives(unit: Unit) -> bool:
+    """Whether a function answers with the result of a search, and is no game loop that plays the result."""
+    flow = unit.flow
+    for call in unit.callees:
+        loops = flow.loops_around(call)
+        passes = [loop for loop in loops if loop not in unit.move_loops[call]]
+        if passes and not unit.move_loops[call] and not _varies_pass(unit, call, passes[0]):
+            return False
+    has_region = bool(unit.loops)
+    returns = any(isinstance(node, ast.Return) and node.value is not None for node in flow.nodes)
+    repeats = any(flow.loops_around(call) for call in unit.callees)
+    return (returns and (has_region or repeats or _passes_result_on(flow))) or (repeats and not has_region)
+
+
+def _varies_pass(unit: Unit, call: ast.Call, loop: Loop) -> bool:
+    flow, inside = unit.flow, within([loop.whole])
+    varying = {binding.name for binding in flow.bindings if binding.node in inside or binding.node is loop.node}
+    limits = {callee.roles.limit for callee in unit.callees[call]}
+    steering = [argument for callee, parameter, argument in unit.handed(call) if callee.is_plumbing(parameter)]
+    others = [argument for argument in arguments(call) if argument not in steering]
+    is_steered = bool(varying & limits) or any(varying & mentions(argument) for argument in steering)
+    return is_steered and not any(varying & mentions(argument) - flow.carriers for argument in others)

@@ -1,0 +1,44 @@
+"""The codes of the raw facts that a traced program sends. They are private, and never stored.
+
+The pipe carries packets: a channel (a thread's number, or MESSAGES), a length, and the bytes. A thread's bytes are
+facts: a code and its operands, with numbers as 32-bit integers or 64-bit floats. A *datum* operand is the number of a
+value that was sent before, or NEW and its description.
+"""
+
+from typing import Final
+
+HEADER: Final = "<iI"
+MESSAGES: Final = -1  # pickled (topic, content)
+
+CALL: Final = 0  # depth, plan, site, item, alpha, beta, remaining depth, then (slot, datum) until END
+RETURN: Final = 1  # depth, exit (0 after an exception), result, alpha, beta, kept, then changed slots until END
+RECALLED: Final = 2  # site, item, result: a cache around the function answered in its place
+CLOCK: Final = 3  # seconds
+SIDE: Final = 4  # side
+SCALE: Final = 5  # the factor of the last child's value
+OFFER: Final = 6  # datum: a name for the last child's move
+STOP: Final = 7  # exit, whether more is skipped than is named, then items until END
+STAND: Final = 8  # the stand-pat value
+UNSEEN: Final = 9
+EXPIRED: Final = 10
+
+END: Final = -1
+NEW: Final = -2  # number, fingerprint, kind, value, text, count of parts, then (name, datum) for each
+
+# Data that need no description.
+SMALLEST: Final = -1024  # the integers from here take the numbers from 0
+NONE: Final = 2048
+FALSE: Final = 2049
+TRUE: Final = 2050
+FIRST_FREE: Final = 2051
+
+# Kinds of datum.
+NOTHING: Final = 0
+NUMBER: Final = 1
+ROUNDED_NUMBER: Final = 2
+FLAG: Final = 3
+WORD: Final = 4  # a string or an enumeration
+TUPLE: Final = 5
+CONTAINER: Final = 6
+OBJECT: Final = 7
+UNREADABLE: Final = 8  # too large or closed to us, so known by its address alone

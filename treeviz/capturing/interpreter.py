@@ -1,0 +1,131 @@
+"""Reads a traced program's packets, and writes its trace."""
+
+import pickle
+import struct
+from collections import deque
+from typing import IO, Any
+
+from treeviz.capturing import extensions
+from treeviz.capturing.calibration import calibrate
+from treeviz.capturing.calls import Catalogue, Routine
+from treeviz.capturing.decoding import Decoder
+from treeviz.capturing.facts import HEADER, MESSAGES
+from treeviz.capturing.reading import Positions
+from treeviz.capturing.searches import Searches
+from treeviz.capturing.translation import Translator
+from treeviz_traces.errors import TreevizError
+from treeviz_traces.writer import EventWriter
+
+# Calls are held back so that roles are settled on a fair sample, and so that most nodes are written with hindsight.
+_LEAST_SAMPLE = 3000
+_LOOKAHEAD = 20_000
+_LONG_LOOKAHEAD = 1_000_000
+
+
+class _Thread:
+    def __init__(self, writer: EventWriter, catalogue: Catalogue, positions: Positions) -> None:
+        self.decoder = Decoder(catalogue)
+        self.searches = Searches(writer, catalogue)
+        self.translator = Translator(writer, catalogue, positions, self.searches)
+
+
+class Interpreter:
+    """The writer takes one search at a time, so other threads' searches wait in memory for their turn."""
+
+    def __init__(self, writer: EventWriter) -> None:
+        self._writer = writer
+        self.catalogue = Catalogue()
+        self._positions = Positions(self.catalogue)
+        self._threads: dict[int, _Thread] = {}
+        self._lookahead = _LOOKAHEAD
+        self._is_sampled = False
+        self._held: deque[tuple[str, Any]] = deque()
+        self.readers: dict[str, extensions.Reader] = {}
+        self.functions: set[str] = set()  # all that the project defines
+        self.notes: list[str] = []
+        self.failure: str | None = None
+
+    @property
+    def roots(self) -> list[Routine]:
+        """The first root function of each search that was found."""
+        return list(
+            {
+                family: root for thread in self._threads.values() for family, root in thread.searches.used.items()
+            }.values()
+        )
+
+    def read(self, pipe: IO[bytes]) -> None:
+        """Until the program closes the pipe. If the trace cannot be written, stop: the program then goes on alone."""
+        size = struct.calcsize(HEADER)
+        try:
+            while len(header := pipe.read(size)) == size:
+                channel, length = struct.unpack(HEADER, header)
+                if len(packet := pipe.read(length)) < length:
+                    break
+                self._feed(channel, packet)
+            self._finish()
+        except TreevizError as error:
+            self.failure = str(error)
+
+    def _feed(self, channel: int, packet: bytes) -> None:
+        if channel == MESSAGES:
+            self._take_message(*pickle.loads(packet))
+        else:
+            if channel not in self._threads:
+                self._threads[channel] = _Thread(self._writer, self.catalogue, self._positions)
+            self._threads[channel].decoder.feed(packet)
+        for thread in self._threads.values():
+            decoder = thread.decoder
+            is_idle = bool(decoder.tops) and not decoder.open and (self._is_sampled or decoder.waiting >= _LEAST_SAMPLE)
+            if (is_idle or decoder.waiting >= self._lookahead) and self._is_free_for(thread):
+                self._write(thread, is_last=False)
+        self._release_messages()
+        self._writer.flush_if_due()
+
+    def _take_message(self, topic: str, content: Any) -> None:
+        if topic == "plan":
+            self.catalogue.add_plan(content)
+        elif topic == "slot":
+            self.catalogue.add_slot(*content)
+        elif topic == "functions":
+            self.functions.update(content)
+        elif topic == "note":
+            self.notes += [] if content in self.notes else [content]
+        else:
+            self._held.append((topic, content))
+
+    def _release_messages(self, is_last: bool = False) -> None:
+        while self._held and (is_last or not any(thread.searches.is_open for thread in self._threads.values())):
+            topic, content = self._held.popleft()
+            if topic not in self.readers:
+                self.readers[topic] = extensions.reader(topic, self._writer)
+            self.readers[topic].feed(content)
+
+    def _is_free_for(self, thread: _Thread) -> bool:
+        others = (other.searches.is_open for other in self._threads.values() if other is not thread)
+        return not any(others) and not any(reader.is_open for reader in self.readers.values())
+
+    def _write(self, thread: _Thread, is_last: bool) -> None:
+        decoder = thread.decoder
+        if calibrate(decoder.tops, self.catalogue, self._positions) and self._lookahead != _LONG_LOOKAHEAD:
+            self._lookahead = _LONG_LOOKAHEAD
+            if decoder.open and not is_last:
+                return
+        self._is_sampled, decoder.waiting = True, 0
+        done = 0
+        while done < len(decoder.tops) and thread.translator.write(decoder.tops[done], is_last):
+            done += 1
+        del decoder.tops[:done]
+
+    def _finish(self) -> None:
+        self._release_messages()
+        for reader in self.readers.values():
+            reader.finish()
+        for thread in sorted(self._threads.values(), key=lambda thread: not thread.searches.is_open):
+            self._write(thread, is_last=True)
+        if self._held:
+            self._release_messages(is_last=True)
+            for reader in self.readers.values():
+                reader.finish()
+        if nested := sum(thread.decoder.nested_searches for thread in self._threads.values()):
+            self.notes.append(f"{nested:,} searches that ran inside another search's evaluation were left out.")

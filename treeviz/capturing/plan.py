@@ -1,0 +1,119 @@
+"""What the source says about each searching function: plain data, which goes from the program to the recorder."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Final
+
+# Kinds of function.
+SEARCH: Final = 0  # part of a cycle of calls
+ROOT_LOOP: Final = 1  # tries each move of the root, and is not part of the cycle
+DRIVER: Final = 2  # starts one search, in one or more passes, and answers for it
+
+# Kinds of call.
+MOVE: Final = 0
+FORWARD: Final = 1  # the same node goes on in another function: a dispatcher, a helper, a hand-over
+PASS: Final = 2  # the only move
+NULL: Final = 3  # a pass that is only tried
+LOOK: Final = 4  # a search of the same node, for information
+
+# Kinds of exit: a return, or a break or continue that skips moves.
+PLAIN: Final = 0
+HORIZON: Final = 1  # under a test of the depth
+ENDED: Final = 2  # under any other test, before a move was tried
+HORIZON_OR_ENDED: Final = 3
+LOOKED_UP: Final = 4
+HOPELESS: Final = 5  # forward pruning
+SHORTCUT: Final = 6  # on knowledge that no child's value shows, such as a move that wins at once
+
+NO_SIDE: Final = -1
+WHOLE: Final = ""  # the slot that is the returned thing itself
+ANY_SLOT: Final = "*"
+
+_ids = count(1)
+
+
+def new_id() -> int:
+    """For a plan, a call site, an exit or a loop. No two in one process are alike."""
+    return next(_ids)
+
+
+@dataclass
+class CallSite:
+    id: int
+    line: int
+    kind: int
+    negates: bool = False
+    may_negate: bool = False  # the program decides after the call
+    repeats: bool = False  # searches the last move again
+    may_keep_turn: bool = False  # the source shows how the same player could move again
+    keeps_mover: bool = False  # the player who makes the move is handed on unchanged
+    is_opaque: bool = False
+    loops: int = 0
+    label_paths: list[tuple[int, ...]] = field(default_factory=list)  # the move, within the loops' items
+    names_skipped: bool = False  # the loop's items name its moves
+
+
+@dataclass
+class Exit:
+    """The slots say which parts of the returned thing can be the value, surely are, and can be the move."""
+
+    id: int
+    line: int
+    kind: int = PLAIN
+    value_slots: list[str] = field(default_factory=list)
+    sure_value_slots: list[str] = field(default_factory=list)
+    move_slots: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Roles:
+    """Parameters by name. `limit` is an expression: the depth at which the search stops."""
+
+    alpha: str = ""
+    beta: str = ""
+    bound: str = ""  # one bound in place of a window
+    bound_is_null_window: bool = False
+    depth: str = ""
+    counts_up: bool = False
+    limit: str = ""
+
+    @property
+    def window(self) -> list[str]:
+        return [name for name in (self.alpha, self.beta, self.bound) if name]
+
+
+@dataclass
+class Plan:
+    """One function, or one root loop inside a function."""
+
+    id: int
+    kind: int
+    file: str
+    name: str
+    line: int
+    family: int  # functions that call each other share it
+    source: dict[int, str]
+    has_source: bool = True
+    is_region: bool = False  # the function goes on after it, and may yet mend its answer
+    roles: Roles = field(default_factory=Roles)
+    state: list[str] = field(default_factory=list)  # the variables that may hold the position
+    ignored: frozenset[str] = frozenset()  # attributes that are counters, caches or results
+    overwritten: frozenset[str] = frozenset()  # attributes that each move sets afresh
+    moved: frozenset[str] = frozenset()  # variables and attributes that the moves change
+    has_unseen_state: bool = False  # the moves change a variable that the function cannot reach
+    kept: list[str] = field(default_factory=list)  # variables in which the move is left
+    sites: list[CallSite] = field(default_factory=list)
+    exits: list[Exit] = field(default_factory=list)
+    side: int = NO_SIDE  # in the function's own numbers, where it is always the same
+    tests_side: bool = False
+    leans_one_way: bool = False  # it only ever maximises, and negates nothing
+    has_value_for_each_player: bool = False
+    has_chance: bool = False
+    is_negamax: bool = False
+    is_boolean: bool = False  # values are True and False, and `not` negates
+    is_quiescence: bool = False
+    is_strict: bool = False
+    narrows: bool = False
+    adjusts: bool = False
+    chooses_move: bool = False
+    overrides: dict[str, str] = field(default_factory=dict)  # roles that the user gave

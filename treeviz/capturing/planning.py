@@ -1,0 +1,349 @@
+"""From the units of a search to their plans, and to the edits that make them report."""
+
+import ast
+from collections.abc import Iterator, Mapping
+
+from treeviz.capturing.answers import Answers
+from treeviz.capturing.arithmetic import Arithmetic
+from treeviz.capturing.call_sites import is_readable, is_repeat, item_of, keeps_mover, kind_of_call, may_keep_turn
+from treeviz.capturing.edits import PROBE_NAME, Edits, Rewriter, read
+from treeviz.capturing.effects import Effects
+from treeviz.capturing.exits import Evidence, Exits
+from treeviz.capturing.flow import Loop
+from treeviz.capturing.plan import DRIVER, NO_SIDE, PLAIN, SEARCH, CallSite, Exit, Plan, new_id
+from treeviz.capturing.project import Function, Project
+from treeviz.capturing.sides import BACKUP, SideTest, side_tests, votes
+from treeviz.capturing.syntax import alternatives, end, first_name, last_name, mentions, place, start, within
+from treeviz.capturing.unit import Unit
+from treeviz_traces.vocabulary import CHANCE, MAX, MIN
+
+_PLAIN_DECORATORS = {"staticmethod", "classmethod"}
+_CONTEXT_LINES = 2
+
+
+class Family:
+    """A cycle of functions with its starters, and what is only known of them together."""
+
+    def __init__(self, project: Project, units: list[Unit]) -> None:
+        self.units = units
+        reached = {callee for unit in units for found in unit.callees.values() for callee in found}
+        handed_over = [unit for unit in reached if unit not in units and unit.kind == SEARCH]
+        self.effects = Effects(project, [*units, *handed_over])
+        self.evidence = Evidence(units, self.effects)
+        self.arithmetic = {unit: Arithmetic(unit) for unit in units}
+        self.tests = {unit: [] if self._negates(unit) else side_tests(unit.flow, False) for unit in units}
+        self.sides = {unit: self._fixed_side(unit) for unit in units}
+        self._find_second_player()
+
+    def side_variables(self) -> dict[Unit, set[str] | None]:
+        found: dict[Unit, set[str] | None] = {}
+        for unit in self.units:
+            names = {name for test in self.tests[unit] for name in unit.flow.sources(test.test)}
+            names = {name for name in names if first_name(name) in unit.function.parameters}
+            is_known = names if self.tests[unit] else self.sides[unit] != NO_SIDE
+            found[unit] = names if is_known else None
+        return found
+
+    def _negates(self, unit: Unit) -> bool:
+        return unit.kind == SEARCH and unit.is_negamax
+
+    def _fixed_side(self, unit: Unit) -> int:
+        arithmetic, weights = self.arithmetic[unit], list(votes(unit.flow).values())
+        if self.tests[unit] or arithmetic.multiplies_both or unit.kind == DRIVER:
+            return NO_SIDE
+        if arithmetic.sums and not any(abs(weight) == BACKUP for weight in weights):
+            return CHANCE
+        if self._negates(unit):
+            is_min = bool(weights) and max(weights) < 0
+            return MIN if is_min != arithmetic.negates_best else MAX
+        if arithmetic.is_boolean:
+            return MAX
+        return MAX if sum(weights) > 0 else MIN if sum(weights) < 0 else NO_SIDE
+
+    def _find_second_player(self) -> None:
+        """Where every branch leans one way, the source still shows which of them was meant for the opponent."""
+        cycle = [unit for unit in self.units if unit.kind == SEARCH and unit.flow.choices and not unit.is_negamax]
+        if not cycle or any(self.tests[unit] for unit in cycle) or {MAX, MIN} <= {self.sides[unit] for unit in cycle}:
+            return
+        if any(self.arithmetic[unit].sums for unit in self.units):
+            return
+        if len(cycle) == 2 and all(unit.loops for unit in cycle):
+            low, high = sorted(
+                cycle, key=lambda unit: (sum(votes(unit.flow).values()), "min" not in unit.function.name)
+            )
+            self.sides[low], self.sides[high] = MIN, MAX
+            return
+        for unit in cycle:
+            self.tests[unit] = side_tests(unit.flow, True)
+            self.sides[unit] = NO_SIDE
+
+
+class Planner:
+    """Makes the plan of one unit, and collects its edits."""
+
+    def __init__(self, unit: Unit, family: Family, overrides: Mapping[str, str]) -> None:
+        self.unit, self._family, self._flow = unit, family, unit.flow
+        self._arithmetic, self._answers = family.arithmetic[unit], Answers(unit)
+        self._exits = Exits(unit, family.evidence, [test.test for test in family.tests[unit]])
+        self._nodes = within([unit.region]) if unit.region else set(unit.flow.nodes)
+        self._loop_ids = {loop: new_id() for loop in self._stoppable_loops()}
+        function = unit.function
+        first, last = _span(unit.region or function.node, len(function.module.lines))
+        source = {line: function.module.lines[line - 1] for line in range(first, last + 1)}
+        line = start(unit.region or function.node)[0]
+        self.plan = Plan(new_id(), unit.kind, function.module.file, function.qualname, line, unit.family, source)
+        self.plan.roles, self.plan.overrides = unit.roles, dict(overrides)
+        self.plan.is_region = unit.region is not None
+        self.edits = Edits(self.plan.id)
+        self._outer: list[str] = []
+        self._plan_calls()
+        self._plan_values()
+        if unit.kind != DRIVER:
+            self._plan_sides(family.tests[unit])
+            self._plan_moves()
+            self._plan_state()
+        else:
+            for statement in self._answers.adoptions():
+                self.edits.insert_after(statement, "offer", None)
+        self._plan_returns()
+
+    def _plan_calls(self) -> None:
+        unit, arithmetic = self.unit, self._arithmetic
+        offered = {name for offer in self._answers.offers for name in mentions(offer)}
+        borrowers = [(user, call) for user in self._family.units for call in user.callees if unit in user.callees[call]]
+        is_flipped = unit.is_borrowed and any(self._family.arithmetic[user].negates(call) for user, call in borrowers)
+        for call in unit.sites:
+            negates = arithmetic.negates(call) != is_flipped
+            site = CallSite(new_id(), call.lineno, kind_of_call(unit, call, negates), negates)
+            site.may_negate = bool(arithmetic.conditional_negations() or arithmetic.factors())
+            site.repeats = is_repeat(unit, call)
+            site.may_keep_turn = site.may_negate or may_keep_turn(unit, call, self._family.side_variables())
+            site.keeps_mover = unit.kind == SEARCH and negates and keeps_mover(unit, call)
+            site.is_opaque = arithmetic.is_opaque
+            self.plan.sites.append(site)
+            self.edits.announce(call, "at", site.id, read(item_of(unit, call, site, offered)))
+            if any(callee.function.decorators - _PLAIN_DECORATORS for callee in unit.callees[call]):
+                self.edits.wrap(call, "back")
+
+    def _plan_values(self) -> None:
+        plan, arithmetic, edits = self.plan, self._arithmetic, self.edits
+        plan.is_negamax, plan.is_boolean = self.unit.is_negamax, arithmetic.is_boolean
+        plan.adjusts = bool(arithmetic.changes)
+        for node in self._nodes.intersection(arithmetic.conditional_negations()):
+            if isinstance(node, ast.stmt):
+                edits.insert_after(node, "scale", -1)
+            else:
+                edits.announce(node, "negate")
+        for factor in self._nodes.intersection(arithmetic.factors()):
+            edits.wrap(factor, "scale")
+
+    def _plan_sides(self, tests: list[SideTest]) -> None:
+        plan = self.plan
+        plan.side, plan.tests_side = self._family.sides[self.unit], bool(tests)
+        weights = [weight for weight in votes(self._flow).values() if abs(weight) == BACKUP]
+        plan.leans_one_way = bool(weights) and min(weights) > 0 and not self._arithmetic.multiplies_both
+        plan.has_value_for_each_player = self._arithmetic.picks_by_player
+        plan.has_chance = bool(self._arithmetic.sums)
+        for test in tests:
+            if test.test in self._nodes:
+                self.edits.wrap(test.test, "side", test.if_true, test.if_false)
+        for term in self._nodes.intersection(self._arithmetic.sums):
+            self.edits.announce(term, "average")
+
+    def _plan_moves(self) -> None:
+        unit, plan, edits, exits = self.unit, self.plan, self.edits, self._exits
+        for offer in self._answers.offers:
+            edits.wrap(offer, "offer")
+        for loop, number in self._loop_ids.items():
+            if isinstance(loop.node, ast.For):
+                edits.wrap(loop.node.iter, "begin", number)
+            elif isinstance(loop.node, ast.While):
+                self._plan_condition(loop.node)
+        for statement in self._last_loop_statements():
+            edits.insert_after(statement, "settle")
+        for jump in self._nodes:
+            if isinstance(jump, ast.Break | ast.Continue | ast.Return):
+                self._plan_stop(jump)
+        for test, outcome in exits.budget_tests():
+            if test in self._nodes:
+                edits.wrap(test, "expired", outcome)
+        for assignment in self._nodes.intersection(exits.unseen_values()):
+            edits.insert_after(assignment, "unseen")
+        if unit.kind == SEARCH:
+            plan.narrows = exits.narrows()
+            self._plan_stand_pat()
+
+    def _plan_stand_pat(self) -> None:
+        """An evaluation may compete with the moves only in a search that the main one hands over to, or like one."""
+        unit, flow = self.unit, self._flow
+        for statement, name in self._exits.stand_pats():
+            tests = [
+                node.test for node in flow.nodes if isinstance(node, ast.If) and flow.is_before(node.test, unit.sites)
+            ]
+            is_compared = any(name in mentions(test) and mentions(test) & set(unit.roles.window) for test in tests)
+            is_beyond = any(unit.counters & mentions(guard.test) for guard in flow.guards(statement))
+            is_alone = all(other.kind == SEARCH for other in self._family.units) and not unit.roles.depth
+            if is_compared or is_beyond or is_alone or "quie" in unit.function.name.lower():
+                self.plan.is_quiescence = self.plan.is_quiescence or not is_beyond
+                self.edits.insert_after(statement, "stand", read(name))
+
+    def _plan_condition(self, loop: ast.While) -> None:
+        is_and = isinstance(loop.test, ast.BoolOp) and isinstance(loop.test.op, ast.And)
+        for test in loop.test.values[1:] if is_and else ():  # type: ignore[attr-defined]
+            if self._flow.carries(test):
+                self.edits.wrap(test, "going", self._new_exit(test.lineno, PLAIN).id)
+
+    def _plan_stop(self, statement: ast.Break | ast.Continue | ast.Return) -> None:
+        flow, exits = self._flow, self._exits
+        loops = flow.loops_around(statement)
+        if not isinstance(statement, ast.Return):
+            loops = loops[-1:]
+        left = [loop for loop in reversed(loops) if loop in self._loop_ids]
+        if not left:
+            return
+        is_untried = flow.is_before(statement, within([left[0].node]).intersection(self.unit.callees))
+        is_untried = is_untried and left[0] in self.unit.loops
+        if isinstance(statement, ast.Continue) and not (is_untried and exits.skips_on_purpose(statement)):
+            return
+        stop = self._new_exit(statement.lineno, exits.kind_of_stop(statement))
+        self.plan.is_strict = self.plan.is_strict or (stop.kind == PLAIN and exits.is_strict(statement))
+        target = left[0].target
+        is_named = is_untried and target is not None and is_readable(target)
+        untried = read(f"({ast.unparse(target)},)" if target is not None and is_named else "()")
+        numbers = () if isinstance(statement, ast.Continue) else tuple(self._loop_ids[loop] for loop in left)
+        self.edits.insert_before(statement, "stop", stop.id, numbers, untried)
+
+    def _plan_state(self) -> None:
+        unit, plan, effects = self.unit, self.plan, self._family.effects
+        function = unit.function
+        plan.ignored, plan.overwritten = effects.ignored, effects.overwritten
+        written = {
+            write.owner for writes in effects.by_moves.values() for write in writes if write.name not in effects.ignored
+        }
+        plan.kept = self._answers.kept(
+            {write.name for write in effects.by_moves[unit]}
+            & effects.overwritten - effects.ignored - self._chosen_names()
+        )
+        if unit.region is None:
+            plan.state = [name for name in function.parameters if self._may_be_position(name, written)]
+            visible = {name for scope in list(function.scopes())[1:] for name in scope.local_names}
+            self._outer = sorted(written & visible - function.local_names)
+        else:
+            bound = {
+                binding.name for binding in self._flow.bindings if binding.node in self._nodes and not binding.collects
+            }
+            self._outer = sorted(written & function.local_names.union(function.module.top.local_names) - bound)
+        plan.state += self._outer
+        plan.moved = frozenset(write.name for writes in effects.by_moves.values() for write in writes)
+        known = {name for other in self._family.units for name in other.function.local_names}
+        plan.has_unseen_state = bool(written - known - {"", *self._outer})
+
+    def _chosen_names(self) -> set[str]:
+        return {last_name(binding.name) for binding in self._answers.offers.values() if self._flow.guards(binding.node)}
+
+    def _may_be_position(self, name: str, written: set[str]) -> bool:
+        unit = self.unit
+        if unit.is_plumbing(name) or name in self.plan.ignored:
+            return False
+        if name != "self" or name in written:
+            return True
+        receivers = [place(getattr(call.func, "value", call)) for call in unit.callees]
+        return any(receiver != "self" for receiver in receivers)
+
+    def _plan_returns(self) -> None:
+        unit = self.unit
+        self._ending = self._new_exit(self.plan.line if unit.region else end(unit.function.node)[0], PLAIN)
+        for node in self._nodes:
+            if not isinstance(node, ast.Return) or unit.is_borrowed:
+                continue
+            if unit.region is not None or node.value is None:
+                self.edits.insert_before(node, "result", self._new_exit(node.lineno, PLAIN).id, None)
+                continue
+            for value in alternatives(node.value):
+                exit = self._new_exit(node.lineno, self._exits.kind_of_return(value, node))
+                self._answers.describe(exit, value)
+                self.edits.wrap(value, "result", exit.id)
+        is_keyed = any(isinstance(loop.node, ast.Lambda) for loop in unit.loops)
+        answers = any(exit.move_slots and exit.move_slots != exit.value_slots for exit in self.plan.exits)
+        self.plan.chooses_move = is_keyed or answers or bool(self._answers.offers)
+
+    def _new_exit(self, line: int, kind: int) -> Exit:
+        self.plan.exits.append(Exit(new_id(), line, kind))
+        return self.plan.exits[-1]
+
+    def _stoppable_loops(self) -> Iterator[Loop]:
+        """The move loops, and loops over the results that a borrowed generator yields."""
+        unit = self.unit
+        borrowed = [call for call in unit.callees if call not in unit.sites]
+        lazy = [call for call in borrowed if any(callee.function.is_generator for callee in unit.callees[call])]
+        for loop in self._flow.loops.values():
+            if loop in unit.loops or (loop.iterable is not None and not within([loop.iterable]).isdisjoint(lazy)):
+                yield loop
+
+    def _last_loop_statements(self) -> set[ast.stmt]:
+        statements = {self._flow.statement(loops[0].whole) for loops in self.unit.move_loops.values() if loops}
+        return {
+            statement
+            for statement in statements
+            if self._flow.following(statement) and statement is not self.unit.region and not self.unit.is_borrowed
+        }
+
+    def add_frame(self) -> None:
+        """After the edits are in: open the frame before the code, and close it whatever ends the code."""
+        unit, plan, edits, roles = self.unit, self.plan, self.edits, self.plan.roles
+        window = [read(name or "None") for name in (roles.alpha, roles.beta or roles.bound)]
+        state = [name for name in plan.state if name not in self._outer]
+        outer = (
+            read(f"lambda: {_listed([roles.limit or 'None', *self._outer])}") if roles.limit or self._outer else None
+        )
+        enter = edits.call(
+            "enter", plan.id, *window, read(roles.depth or "None"), read(_listed(state)), outer, on=PROBE_NAME
+        )
+        kept = read(f"lambda: {_listed(plan.kept)}") if plan.kept else None
+        leave = edits.call("leave", *(read(name or "None") for name in (roles.alpha, roles.beta or roles.bound)), kept)
+        block, first, stop = _block_of(unit)
+        body = block[first:stop]
+        if unit.is_borrowed:
+            block[first:stop] = edits.framed(body, edits.call("innermost", on=PROBE_NAME), None)
+            return
+        ending = ast.Expr(edits.call("result", self._ending.id, None))
+        for node in ast.walk(ending):
+            ast.copy_location(node, body[-1])
+        block[first:stop] = edits.framed([*body, ending], enter, leave)
+
+
+def instrument_units(project: Project, units: list[Unit], overrides: Mapping[str, str]) -> list[Plan]:
+    """Rewrite the syntax trees of newly found units, in place, and return their plans."""
+    planners: list[Planner] = []
+    for number in dict.fromkeys(unit.family for unit in units):
+        family = Family(project, [unit for unit in units if unit.family == number])
+        planners += [Planner(unit, family, overrides) for unit in family.units]
+    by_function: dict[Function, list[Planner]] = {}
+    for planner in planners:
+        by_function.setdefault(planner.unit.function, []).append(planner)
+    for function, own in by_function.items():
+        Rewriter([planner.edits for planner in own]).generic_visit(function.node)
+        for planner in own:
+            planner.add_frame()
+        function.module.is_rewritten = True
+    return [planner.plan for planner in planners]
+
+
+def _block_of(unit: Unit) -> tuple[list[ast.stmt], int, int]:
+    """The list that holds a unit's statements, and where in it they start and stop."""
+    if unit.region is None:
+        body = unit.function.node.body
+        return body, int(ast.get_docstring(unit.function.node) is not None and len(body) > 1), len(body)
+    holder = unit.flow.parent[unit.region]
+    blocks = [getattr(holder, field, []) for field in ("body", "orelse", "finalbody")]
+    block = next(block for block in blocks if unit.region in block)
+    return block, block.index(unit.region), block.index(unit.region) + 1
+
+
+def _span(node: ast.AST, lines: int) -> tuple[int, int]:
+    first, last = getattr(node, "lineno", 1), getattr(node, "end_lineno", lines)
+    return max(1, first - _CONTEXT_LINES), min(lines, last + _CONTEXT_LINES)
+
+
+def _listed(names: list[str]) -> str:
+    return "(" + "".join(f"{name}, " for name in names) + ")"

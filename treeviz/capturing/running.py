@@ -1,0 +1,164 @@
+"""`treeviz.run`: the program in a process of its own, and the recorder in this one, which outlives it."""
+
+import gc
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any
+
+from treeviz.capturing.options import Scope, checked_roles, limited, most_positions, names
+from treeviz.capturing.report import RunReport
+from treeviz_traces.errors import TreevizError
+from treeviz_traces.files import PathLike, missing_file, refuse_overwriting
+from treeviz_traces.records import Budget
+
+TIMED_OUT = 124  # as the `timeout` command has it
+_PIPE_BYTES = 2**20
+_GRACE_SECONDS = 2.0
+# The working folder comes off the path first: it may hold a user's `copy.py` or `random.py`.
+_START = "import sys; sys.flags.safe_path or sys.path.pop(0); from treeviz.capturing.traced_process import main; main()"
+
+
+def run(
+    program: PathLike,
+    arguments: Sequence[str] = (),
+    *,
+    module: bool = False,
+    output: PathLike | None = None,
+    include: str | Iterable[str] = (),
+    function: str | Iterable[str] = (),
+    roles: Mapping[str, object] | None = None,
+    timeout: float | None = None,
+    budget: Budget | None = None,
+    stdin: IO[Any] | int | None = None,
+    stdout: IO[Any] | int | None = None,
+    stderr: IO[Any] | int | None = None,
+) -> RunReport:
+    """Run a script, a notebook or (with `module`) a module, trace its searches, and check them.
+
+    With no `output`, the trace is kept in temporary storage. The three streams are as for `subprocess.run`.
+    """
+    scope = Scope(names(include), names(function), checked_roles(roles))
+    budget = limited(budget)
+    _check_request(Path(program), module, output, timeout)
+    target = {"target": str(program), "arguments": [str(word) for word in arguments], "is_module": module}
+    settings = {"program": target, "scope": vars(scope), "most_positions": most_positions(budget)}
+    with _leaving_interrupts_to_the_program():
+        process, pipe = _start(settings, {"stdin": stdin, "stdout": stdout, "stderr": stderr})
+        watchdog = _Watchdog(process, timeout)
+        try:
+            # Imported only now, so that the program does not wait for pyarrow.
+            from treeviz.capturing.recording import Capture
+
+            with pipe, _without_collecting():
+                capture = Capture(output, budget, scope)
+                capture.read(pipe)
+            status = process.wait()
+        finally:
+            watchdog.cancel()
+            if process.poll() is None:
+                process.kill()
+                process.wait()
+    trace = capture.finish()
+    remarks = [f"The program was ended after {timeout:g} seconds."] * watchdog.has_fired if timeout else []
+    if status < 0 and not watchdog.has_fired:
+        remarks.append(f"The program was ended by {signal.Signals(-status).name}.")
+    from treeviz.checker.api import check
+
+    status = TIMED_OUT if watchdog.has_fired else 128 - status if status < 0 else status
+    return RunReport(
+        status, watchdog.has_fired, trace, trace and check(trace), capture.found, remarks + capture.remarks
+    )
+
+
+def _check_request(program: Path, is_module: bool, output: PathLike | None, timeout: float | None) -> None:
+    if timeout is not None and not 0 < timeout < threading.TIMEOUT_MAX:
+        raise TreevizError(f"the timeout must be above 0 seconds, and not {timeout:g}.")
+    if not is_module:
+        if not program.exists():
+            raise missing_file(program)
+        if program.is_dir():
+            raise TreevizError(f"{program} is a folder. Name a script in it, or run a package with -m.")
+        if program.suffix == ".ipynb":
+            from treeviz.capturing.notebooks import code_cells
+
+            code_cells(program)
+        refuse_overwriting(output, [program])
+    if output is not None and Path(output).suffix in (".py", ".ipynb"):
+        raise TreevizError(f"{output} is a name for source code. The output is a trace: end its name in .tvz.")
+    if output is not None and not Path(output).resolve().parent.is_dir():
+        raise TreevizError(f"cannot write {output}: there is no folder {Path(output).parent}.")
+
+
+def _start(settings: dict[str, Any], streams: dict[str, Any]) -> tuple["subprocess.Popen[bytes]", IO[bytes]]:
+    reading, writing = os.pipe()
+    sharing: dict[str, Any]
+    if sys.platform == "win32":
+        import msvcrt
+
+        handle = msvcrt.get_osfhandle(writing)
+        os.set_handle_inheritable(handle, True)
+        sharing = {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})}
+    else:
+        import fcntl
+
+        handle, sharing = writing, {"pass_fds": [writing]}
+        with suppress(AttributeError, OSError):  # only Linux can widen a pipe
+            fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+    command = [sys.executable, "-c", _START, json.dumps(settings | {"pipe": handle})]
+    try:
+        return subprocess.Popen(command, **streams, **sharing), os.fdopen(reading, "rb")
+    finally:
+        os.close(writing)
+
+
+class _Watchdog:
+    """Asks the program to end when its time is up, and then makes it."""
+
+    def __init__(self, process: "subprocess.Popen[bytes]", timeout: float | None) -> None:
+        self._process = process
+        self._cancelled = threading.Event()
+        self.has_fired = False
+        if timeout is not None:
+            threading.Thread(target=self._watch, args=[timeout], daemon=True).start()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def _watch(self, timeout: float) -> None:
+        if not self._cancelled.wait(timeout) and self._process.poll() is None:
+            self.has_fired = True
+            self._process.terminate()
+            if not self._cancelled.wait(_GRACE_SECONDS):
+                self._process.kill()
+
+
+@contextmanager
+def _leaving_interrupts_to_the_program() -> Iterator[None]:
+    """Ctrl-C reaches the program too. The recorder stays, to save what was traced."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The tree of calls has no cycles, and scanning it would double the time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
