@@ -6,6 +6,8 @@ from treeviz.app.launching import view as view
 from treeviz.arena.evaluations import evals as evals
 from treeviz.arena.matches import load_match as load_match
 from treeviz.arena.matches import match as match
+from treeviz.capturing.live import capture as capture
+from treeviz.capturing.running import run as run
 from treeviz.checker.api import assert_sound as assert_sound
 from treeviz.checker.api import check as check
 from treeviz.checker.marking import check_all as check_all
@@ -20,5 +22,3 @@ from treeviz_traces.recorder import Recorder as Recorder
 from treeviz_traces.records import Budget as Budget
 from treeviz_traces.search import Search as Search
 from treeviz_traces.trace import Trace as Trace
-from treeviz.capturing.live import capture as capture
-from treeviz.capturing.running import run as run

@@ -121,7 +121,11 @@ class Answers:
             if binding.node not in flow.loops and self._holds_choice(binding):
                 found.append(binding.name)
         outlived = [name for name in found if "." in name or name not in function.local_names]
-        return [name for name in dict.fromkeys(outlived or found) if "." not in name or first_name(name) not in self._item_names]
+        return [
+            name
+            for name in dict.fromkeys(outlived or found)
+            if "." not in name or first_name(name) not in self._item_names
+        ]
 
     def adoptions(self) -> set[ast.stmt]:
         """In a driver, the statements that make the last pass's result the answer."""

@@ -191,9 +191,7 @@ def _until_loop(statements: list[ast.stmt], in_loops: list[ast.Call]) -> list[as
 def _is_taken_from_another(unit: Unit, name: str) -> bool:
     flow = unit.flow
     return any(
-        (flow.carries(binding.value)
-        and name not in flow.inputs(binding.value)
-        and not flow.has_result(binding.value))
+        (flow.carries(binding.value) and name not in flow.inputs(binding.value) and not flow.has_result(binding.value))
         or binding.value in flow.choices
         for binding in flow.definitions(name)
         if flow.loops_around(binding.node)

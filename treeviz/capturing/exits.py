@@ -168,7 +168,9 @@ class Exits:
             is_blank = isinstance(binding.value, ast.Constant) and binding.value.value is None
             if not is_value or is_blank or binding.node in flow.loops or binding.name in self._window:
                 continue
-            if binding.collects and any(flow.has_result(other.value) and not other.collects for other in flow.definitions(binding.name)):
+            if binding.collects and any(
+                flow.has_result(other.value) and not other.collects for other in flow.definitions(binding.name)
+            ):
                 continue  # a slot of the child's own answer
             statement = flow.statement(binding.node)
             if all(map(self._is_own, alternatives(binding.value))) or self._is_replaced(binding, statement):
@@ -275,7 +277,8 @@ def _tables(unit: Unit, effects: Effects) -> Iterator[str]:
     flow = unit.flow
     yield from (last_name(store.name) for store in flow.stores if flow.carries(store.value))
     for node in flow.nodes:
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and node.value not in flow.results:
-            if not flow.valued.isdisjoint(mentions(node)) and len(node.value.args) + len(node.value.keywords) > 1:
-                written = effects.writes(unit.function, node) | effects.writes(unit.function, node.value)
-                yield from (write.name for write in written if write.name in effects.ignored and not write.step)
+        if not isinstance(node, ast.Expr) or not isinstance(node.value, ast.Call) or node.value in flow.results:
+            continue
+        if not flow.valued.isdisjoint(mentions(node)) and len(node.value.args) + len(node.value.keywords) > 1:
+            written = effects.writes(unit.function, node) | effects.writes(unit.function, node.value)
+            yield from (write.name for write in written if write.name in effects.ignored and not write.step)

@@ -111,7 +111,9 @@ class Flow:
                 if isinstance(child, ast.comprehension):
                     parts = parts[: parts.index(child) + (node not in within([child.iter]))]
                 found[:0] = [self.loops[part] for part in parts]
-            elif (isinstance(above, ast.For | ast.While) and child in above.body) or (isinstance(above, ast.Lambda) and above in self.loops):
+            elif (isinstance(above, ast.For | ast.While) and child in above.body) or (
+                isinstance(above, ast.Lambda) and above in self.loops
+            ):
                 found.insert(0, self.loops[above])
         return found
 
@@ -243,7 +245,12 @@ class Flow:
                 if isinstance(above, ast.IfExp):
                     return child is not above.test and above.test not in path and child not in path
                 if isinstance(above, ast.If):
-                    return child is not above.test and above.test not in path and (child in above.body) == path.isdisjoint(above.body) and above is not node
+                    return (
+                        child is not above.test
+                        and above.test not in path
+                        and (child in above.body) == path.isdisjoint(above.body)
+                        and above is not node
+                    )
                 return False
             if isinstance(above, ast.If) and child is not above.test:
                 block = above.body if child in above.body else above.orelse

@@ -2,7 +2,6 @@
 
 import ast
 import warnings
-from dataclasses import dataclass, field
 from types import CodeType
 
 from treeviz.capturing.discovery import Discovery
@@ -48,8 +47,10 @@ class Instrumenter:
                         module.is_rewritten |= instrument(self.project, module)
         except Exception as error:  # the program must run, whatever its source does to the analysis
             self._failed.update(fresh)
-            PROBE.send("note", f"{fresh[0].file} and its imports ran untraced: the analysis failed with {error!r} {_origin(error)}.")
-
+            PROBE.send(
+                "note",
+                f"{fresh[0].file} and its imports ran untraced: the analysis failed with {error!r} {_origin(error)}.",
+            )
 
 
 def _origin(error: Exception) -> str:

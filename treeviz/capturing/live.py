@@ -9,8 +9,7 @@ from typing import IO, Any
 
 from treeviz.capturing.edits import PROBE_NAME
 from treeviz.capturing.instrumenting import Instrumenter
-from treeviz.capturing.options import Scope
-from treeviz.capturing.options import checked_roles, limited, most_positions, names
+from treeviz.capturing.options import Scope, checked_roles, limited, most_positions, names
 from treeviz.capturing.probe import PROBE
 from treeviz.capturing.recording import Capture
 from treeviz.capturing.sourceless import CallWatcher

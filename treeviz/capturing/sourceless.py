@@ -3,6 +3,7 @@
 import dis
 import sys
 from collections.abc import Iterable
+from itertools import pairwise
 from types import CodeType, FrameType, FunctionType
 from typing import Any
 
@@ -72,8 +73,10 @@ def _operations(code: CodeType) -> set[str]:
 def _negates_a_call(code: CodeType) -> bool:
     names = [instruction.opname for instruction in dis.get_instructions(code)]
     inner = [constant for constant in code.co_consts if isinstance(constant, CodeType)]
-    pairs = zip(names, names[1:], strict=False)
-    return any(first.startswith(("CALL", "BINARY_SUBSCR")) and second == "UNARY_NEGATIVE" for first, second in pairs) or any(map(_negates_a_call, inner))
+    pairs = pairwise(names)
+    return any(
+        first.startswith(("CALL", "BINARY_SUBSCR")) and second == "UNARY_NEGATIVE" for first, second in pairs
+    ) or any(map(_negates_a_call, inner))
 
 
 def _plan(code: CodeType, scope: Scope) -> Plan:

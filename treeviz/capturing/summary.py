@@ -9,8 +9,8 @@ from treeviz.reporting.wording import counted
 from treeviz_traces.errors import unknown
 
 if TYPE_CHECKING:
-    from treeviz.capturing.options import Scope
     from treeviz.capturing.interpreter import Interpreter
+    from treeviz.capturing.options import Scope
     from treeviz_traces.writer import EventWriter
 
 
@@ -28,7 +28,8 @@ def found_searches(interpreter: "Interpreter") -> list[str]:
         cycle = " and ".join(routine.plan.name for routine in used if routine.kind == SEARCH)
         starters = dict.fromkeys(routine.plan.name for routine in used if routine.kind in (ROOT_LOOP, DRIVER))
         roles = " ".join(f"{role}={name}" for role, name in roles_of(main, catalogue).items())
-        line = f"{'Negamax' if main.is_negamax else 'Minimax'} in {cycle or main.plan.name} ({main.plan.file}:{main.plan.line})"
+        form = "Negamax" if main.is_negamax else "Minimax"
+        line = f"{form} in {cycle or main.plan.name} ({main.plan.file}:{main.plan.line})"
         line += f", started by {', '.join(starters)}." if starters else "."
         lines.append(f"{line} Roles: {roles}" if roles else line)
     return lines + [line for reader in interpreter.readers.values() for line in reader.found]
@@ -59,7 +60,7 @@ def _mistaken_names(interpreter: "Interpreter", scope: "Scope") -> Iterator[str]
             name.split(",")[0] in roles.get(role, "").replace(",", ".").split(".") or roles.get(role) == name
             for roles in taken
         ):
-            yield f"--role {role}={name} had no effect: the search has no such {'slot' if role == 'value' else 'variable'}."
+            yield f"--role {role}={name} had no effect: the search has nothing of that name."
 
 
 def _why_no_search(interpreter: "Interpreter") -> str:

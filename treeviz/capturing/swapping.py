@@ -52,7 +52,11 @@ class Swap:
             for function in functions:
                 code = function.__code__
                 place = (code.co_qualname, code.co_firstlineno)
-                if place not in new or code.co_name == "<lambda>" or any(_is_same(new[place], old) for old in expected[place]):
+                if (
+                    place not in new
+                    or code.co_name == "<lambda>"
+                    or any(_is_same(new[place], old) for old in expected[place])
+                ):
                     continue
                 if not any(_is_same(code, old) for old in expected[place]):
                     self.outdated.append(function)

@@ -8,8 +8,8 @@ from typing import NoReturn
 
 from treeviz.capturing.edits import PROBE_NAME
 from treeviz.capturing.instrumenting import Instrumenter
-from treeviz.capturing.options import Scope
 from treeviz.capturing.launching import Launcher, Program
+from treeviz.capturing.options import Scope
 from treeviz.capturing.probe import PROBE
 from treeviz.capturing.workers import note_spawned_workers, stay_out_of_forks
 

@@ -373,7 +373,11 @@ class Translator:
         if is_root and routine.kind == ROOT_LOOP and way is not None:
             self._searches.read_root_loop(call)
         value, marks = value_of(call), step.exit_marks | (ADJUSTED if routine.adjusts else 0)
-        if call.has_unseen_value or routine.is_opaque or (way is not None and way.kind == SHORTCUT and not call.is_expired):
+        if (
+            call.has_unseen_value
+            or routine.is_opaque
+            or (way is not None and way.kind == SHORTCUT and not call.is_expired)
+        ):
             marks |= OPAQUE
         move = self._moves.chosen(call, step.side != MIN, is_root)
         if way is not None and is_root and (not way.has_value or (routine.kind == ROOT_LOOP and isnan(value))):
