@@ -22,6 +22,7 @@ from treeviz_traces.vocabulary import (
 )
 
 ABSENT: Final = -1
+_SAMPLED_LEAVES: Final = 4096
 
 # The bits of a node's context. The first three are handed down from its ancestors.
 MARKS_BITS: Final = 8  # the low marks on A's path, then those on B's
@@ -106,7 +107,7 @@ class Aligner:
 
     The timeline, in runs: from `run_step`, A shows its rows from `run_a` and B from `run_b`, or waits (ABSENT).
     Gaps, the subtrees that one side alone searched: their step, their context, and the other side's parent row.
-    Steps at which a shared node's numbers are `unequal`; of those, the `unequal_leaves` that were evaluated, and
+    Steps at which a shared node's numbers are `unequal`; the first of those that are evaluated leaves; and
     the nodes whose unrecorded subtrees were `miscounted`.
     """
 
@@ -140,10 +141,10 @@ class Aligner:
             if a == ABSENT or b == ABSENT or self._a.event[a] == PRUNED or self._b.event[b] == PRUNED:
                 self._pass_alone(a, b, context, other)
             elif self._a.event[a] == EXIT or (self._a.event[a] == LEAF and self._b.event[b] == LEAF):
-                self._compare(a, b)
+                self._compare(a, b, self.steps)
                 self._emit(a, b, 1)
             elif self._are_alike(a, b):
-                self._emit(a, b, i64(self._a.end[a]) - a + 1)
+                self._pass_together(a, b)
             else:
                 self._open(a, b, context)
 
@@ -156,7 +157,7 @@ class Aligner:
         if close_a == ABSENT or close_b == ABSENT:
             is_childless = family_a.rows.size + family_b.rows.size == 0
             if is_childless or family_a.stop_reason == LEFT_OUT or family_b.stop_reason == LEFT_OUT:
-                self._compare(a, b)
+                self._compare(a, b, self.steps)
         if family_a.has_unnamed or family_b.has_unnamed:
             family_a.key_by_place()
             family_b.key_by_place()
@@ -254,31 +255,38 @@ class Aligner:
         elif in_b:
             self._emit(ABSENT, b + 1, i64(self._b.end[b]) - b)
 
-    def _compare(self, a: i64, b: i64) -> None:
-        close_a, close_b = max(a, i64(self._a.end[a])), max(b, i64(self._b.end[b]))
+    def _pass_together(self, a: i64, b: i64) -> None:
+        """Go through two subtrees of one shape."""
+        event, value_a, value_b = self._a.event, self._a.value, self._b.value
+        length = i64(self._a.end[a]) - a + 1
+        for inside in range(length):
+            if _differ(value_a[a + inside], value_b[b + inside]) and event[a + inside] != ENTER:
+                self._compare(a + inside, b + inside, self.steps + inside)
+        self._emit(a, b, length)
+
+    def _compare(self, a: i64, b: i64, step: i64) -> None:
+        """Each row may open or close its node."""
+        end_a, end_b = i64(self._a.end[a]), i64(self._b.end[b])
+        close_a, close_b = max(a, end_a), max(b, end_b)
         reason_a, reason_b = i64(self._a.reason[close_a]), i64(self._b.reason[close_b])
-        if reason_a == LEFT_OUT or reason_b == LEFT_OUT:
-            size_a, size_b = self._a.size(min(a, i64(self._a.end[a]))), self._b.size(min(b, i64(self._b.end[b])))
-            if size_a != size_b:
-                self.miscounted.push(self.steps)
+        is_left_out = reason_a == LEFT_OUT or reason_b == LEFT_OUT
+        if is_left_out and self._a.size(min(a, end_a)) != self._b.size(min(b, end_b)):
+            self.miscounted.push(step)
         if self._compares_values and _differ(self._a.value[close_a], self._b.value[close_b]):
-            self.unequal.push(self.steps)
-            if self._a.event[a] == LEAF and self._b.event[b] == LEAF and _evaluated(reason_a) and _evaluated(reason_b):
-                self.unequal_leaves.push(self.steps)
+            self.unequal.push(step)
+            is_sampled = self.unequal_leaves.size < _SAMPLED_LEAVES and a == end_a and b == end_b
+            if is_sampled and _evaluated(reason_a) and _evaluated(reason_b):
+                self.unequal_leaves.push(step)
 
     def _are_alike(self, a: i64, b: i64) -> bool:
-        """Whether two subtrees are equal row by row. The stretch last found equal is not read twice."""
-        last = i64(self._a.end[a])
-        if last - a != i64(self._b.end[b]) - b or len(self._a.left_out_before) + len(self._b.left_out_before):
+        """Whether two subtrees have the same events and moves, row by row. No stretch is read twice in a row."""
+        last, offset = i64(self._a.end[a]), b - a
+        if last + offset != i64(self._b.end[b]) or len(self._a.left_out_before) + len(self._b.left_out_before):
             return False
-        offset = b - a
         if offset != self._alike_offset or not self._alike_from <= a < self._alike_until:
-            event_a, move_a, value_a = self._a.event, self._a.move, self._a.value
-            event_b, move_b, value_b = self._b.event, self._b.move, self._b.value
+            event_a, move_a, event_b, move_b = self._a.event, self._a.move, self._b.event, self._b.move
             row = a + 1
             while row <= last and event_a[row] == event_b[row + offset] and move_a[row] == move_b[row + offset]:
-                if event_a[row] != ENTER and _differ(value_a[row], value_b[row + offset]):
-                    break
                 row += 1
             self._alike_from, self._alike_until, self._alike_offset = a, row, offset
         return last < self._alike_until

@@ -60,8 +60,12 @@ class Alignment:
         rows = self.rows([step])
         return [(side, int(row[0])) for side, row in zip(self.sides, rows, strict=True) if row[0] != ABSENT]
 
+    def runs_of(self, side: ComparedSearch) -> tuple[Array, Array]:
+        """The first row and the first step of each run that the side takes part in, in the order of its rows."""
+        return self._runs_by_row[side is self.b]
+
     def steps_of(self, side: ComparedSearch, rows: Array | Sequence[int]) -> Array:
-        starts, steps = self._runs_by_row[side is self.b]
+        starts, steps = self.runs_of(side)
         runs = np.searchsorted(starts, np.asarray(rows, np.int32), side="right") - 1
         found: Array = steps[runs] + (np.asarray(rows, np.int64) - starts[runs])
         return found
@@ -145,14 +149,18 @@ class Alignment:
     @cached_property
     def unequal_evaluations(self) -> tuple[Array, Array]:
         """What A and B made of the first shared leaves on which they conflict."""
-        steps = _array(self._aligner.unequal_leaves)[:_CHUNK]
+        steps = _array(self._aligner.unequal_leaves)
         rows_a, rows_b = self.rows(steps[self.conflict(steps)])
         return self.a.value[rows_a], self.b.value[rows_b]
 
     @cached_property
     def _certain_differences(self) -> Array:
+        """The moves that one cutoff skips are one difference."""
         gaps = self.gaps
-        return _union([gaps.step[gaps.context >> REASON_SHIFT != LEFT_OUT], _array(self._aligner.miscounted)])
+        reasons = gaps.context >> REASON_SHIFT
+        is_new = np.ones(len(reasons), bool)
+        is_new[1:] = (np.diff(gaps.other) != 0) | np.diff(gaps.in_b) | (np.diff(reasons) != 0)
+        return _union([gaps.step[is_new & (reasons != LEFT_OUT)], _array(self._aligner.miscounted)])
 
     @cached_property
     def _runs_by_row(self) -> list[tuple[Array, Array]]:

@@ -11,7 +11,14 @@ from treeviz.analysis.alignment import Alignment
 from treeviz.analysis.breakdown import Share
 from treeviz.analysis.compared import ComparedSearch
 from treeviz.analysis.divergence import Divergence
-from treeviz.analysis.pairing import SearchChoice, choose_searches, same_position
+from treeviz.analysis.pairing import (
+    SearchChoice,
+    choose_searches,
+    node_reduction,
+    same_position,
+    speedup,
+    untraced_seconds,
+)
 from treeviz.analysis.rankings import Verdict, rank_moves, verdicts
 from treeviz.analysis.scope import Scope
 from treeviz.reporting.report import Chart, Report, Table
@@ -37,14 +44,11 @@ class Comparison(Report):
         self.same_position = same_position(a, b)
         self.divergence = Divergence(alignment, self.same_position)
         self.nodes = (alignment.a.nodes, alignment.b.nodes)
-        self.node_reduction = 100 * (1 - self.nodes[1] / self.nodes[0]) if self.nodes[0] else None
-        untraced = [
-            search.result.untraced_seconds if search.result.traced else search.result.seconds for search in (a, b)
-        ]
-        self.traced = None in untraced
-        times = [a.result.seconds, b.result.seconds] if self.traced else untraced
+        self.node_reduction = node_reduction(*self.nodes)
+        self.traced = None in (untraced_seconds(a), untraced_seconds(b))
+        times = [search.result.seconds if self.traced else untraced_seconds(search) for search in (a, b)]
         self.seconds = (times[0], times[1]) if scopes[0].is_whole else (None, None)
-        self.speedup = self.seconds[0] / self.seconds[1] if self.seconds[0] is not None and self.seconds[1] else None
+        self.speedup = speedup(*self.seconds)
 
     @cached_property
     def rankings(self) -> list[dict[str, Verdict]]:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 from treeviz.analysis.breakdown import Share, shared_nodes
 from treeviz.analysis.causes import Cause
 from treeviz.analysis.divergence import verdict_text
-from treeviz.analysis.pairing import root_position, search_from, search_title
+from treeviz.analysis.pairing import root_position, search_from, search_title, value_text
 from treeviz.analysis.rankings import agreeing_pairs, common_factor
 from treeviz.reporting.report import Chart, Column, Series, Table
-from treeviz.reporting.wording import bounded, counted, duration, number
+from treeviz.reporting.wording import counted, duration, number
 from treeviz_traces.moves import format_moves
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 MOST_ROWS = 20
 _CAUSES = {cause.title: cause for cause in Cause}
-_COUNTS = [Column("A"), Column("B"), Column("B − A", "{:+,}".format)]
+_COUNTS = [Column("A"), Column("B"), Column("B − A", lambda difference: f"{difference:+,}" if difference else "0")]
 
 
 def headline(report: Comparison) -> str:
@@ -28,11 +28,11 @@ def headline(report: Comparison) -> str:
     return f"{opening}{_answers(report)} {_work(report)}"
 
 
-def main_cause(report: Comparison) -> str | None:
+def _main_cause(report: Comparison) -> str | None:
     """The sentence that says why the node counts differ."""
     difference = report.nodes[1] - report.nodes[0]
     largest = max(report.by_cause, key=lambda share: share.difference * difference, default=None)
-    if largest is None or not difference or report.same_position is False:
+    if largest is None or not difference:
         return None
     amount = "All" if largest.difference == difference else "The largest part"
     size = counted(abs(largest.difference), "node")
@@ -47,11 +47,12 @@ def meaning(share: Share) -> str:
 
 def findings(report: Comparison) -> list[str]:
     divergence, alignment = report.divergence, report.alignment
-    found = [main_cause(report)]
     if report.same_position is False:
         return []
+    found = [_main_cause(report)]
     if divergence.first is not None:
-        found.append(f"First difference: {divergence.describe(divergence.first)}")
+        sentence = divergence.describe(divergence.first)
+        found.append(f"First difference: {sentence[0].lower()}{sentence[1:]}")
     elif report.first_divergence is None:
         found.append("Both searched the same nodes, and their values agree.")
     else:
@@ -114,8 +115,9 @@ def ranking_table(report: Comparison) -> Table:
     rows = []
     for move in best_first[:MOST_ROWS]:
         cells: list[object] = [move]
-        for ranking in report.rankings:
-            cells += [verdict_text(ranking[move]), ranking[move].rank] if move in ranking else ["not searched", None]
+        for side, ranking in zip(report.alignment.sides, report.rankings, strict=True):
+            found = ranking.get(move)
+            cells += [verdict_text(side, found), found.rank] if found else ["not searched", None]
         rows.append(cells)
     title = "Root moves" + (f": the best {MOST_ROWS} of {len(best_first):,}" if len(best_first) > MOST_ROWS else "")
     return Table(title, [Column(name) for name in ("Move", "A", "Rank in A", "B", "Rank in B")], rows)
@@ -152,7 +154,7 @@ def _answers(report: Comparison) -> str:
         if report.same_move
         else f"Different moves ({a.move or 'none'} against {b.move or 'none'})"
     )
-    values = [bounded(answer.value, answer.bound) for answer in (a, b)]
+    values = [value_text(search, *answer[:2]) for search, answer in zip(report.searches, (a, b), strict=True)]
     both = values[0] if values[0] == values[1] else " against ".join(values)
     if report.searches[0].is_mcts != report.searches[1].is_mcts:
         verdict = f"values on different scales ({both})"
@@ -172,7 +174,7 @@ def _work(report: Comparison) -> str:
     if second >= 2 * first:
         change = f"{second / first:,.1f} times as many"
     else:
-        percent = abs(100 * (1 - second / first))
+        percent = abs(report.node_reduction or 0)
         digits = 1 if 0.05 <= percent < 99.95 else 4
         change = f"{percent:.{digits}f}% {'fewer' if second < first else 'more'}"
     return f"B visits {change} nodes: {second:,} against {first:,}."
@@ -183,7 +185,7 @@ def _summary(report: Comparison) -> Table:
     for index, side in enumerate(report.alignment.sides):
         trace, answer = report.traces[index], report.answers[index]
         name = f"{trace.name}, search {side.search.index}" if len(trace) > 1 else trace.name
-        value = None if answer.value is None else bounded(answer.value, answer.bound)
+        value = None if answer.value is None else value_text(side.search, answer.value, answer.bound)
         speedup = report.speedup if index else None
         counts = (side.nodes, side.outline.nodes - shared)
         rows.append(

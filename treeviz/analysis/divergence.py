@@ -8,8 +8,9 @@ from treeviz.analysis.aligner import ABSENT
 from treeviz.analysis.alignment import Alignment
 from treeviz.analysis.causes import Cause, gap_causes
 from treeviz.analysis.compared import ComparedSearch
+from treeviz.analysis.pairing import value_text
 from treeviz.analysis.rankings import Verdict, verdicts
-from treeviz.reporting.wording import bounded, counted, number
+from treeviz.reporting.wording import counted, number
 from treeviz_traces.errors import shorten
 from treeviz_traces.moves import format_moves
 from treeviz_traces.store import Array
@@ -52,6 +53,9 @@ class Divergence:
         gap = int(np.searchsorted(gaps.step, np.int32(step), side="right")) - 1
         return gap if gap >= 0 and step <= self._alignment.ends(gaps.step[gap : gap + 1])[0] else None
 
+    def cause_of(self, gap: int) -> Cause:
+        return Cause(self.causes[gap])
+
     def describe(self, step: int) -> str:
         """A sentence on the node that a step opens or closes."""
         gap = self.gap_at(step)
@@ -62,7 +66,7 @@ class Divergence:
         where = self.place(step)
         if len(found) < 2:
             return f"Neither searches {where}."
-        values = [f"{verdict_text(verdicts(side, rows)[0])} in {side.letter}" for side, rows in found]
+        values = [f"{verdict_text(side, verdicts(side, rows)[0])} in {side.letter}" for side, rows in found]
         if not self._alignment.has_mcts and self._alignment.conflict(node)[0]:
             return f"The values of {where} conflict: {values[0]}, but {values[1]}."
         sizes = [int(side.sizes(rows)[0]) for side, rows in found]
@@ -96,7 +100,7 @@ class Divergence:
         gaps = self._alignment.gaps
         searcher, skipper = self.parties(gap)
         what = "makes this pass" if gaps.other[gap] == ABSENT else f"searches {self.place(int(gaps.step[gap]))}"
-        why = Cause(self.causes[gap]).explain(searcher.letter, skipper.letter)
+        why = self.cause_of(gap).explain(searcher.letter, skipper.letter)
         return f"Only {searcher.letter} {what} ({counted(int(gaps.nodes[gap]), 'node')}): {why}."
 
     def _first_other_simulation(self) -> int | None:
@@ -115,8 +119,8 @@ class Divergence:
         return int(nodes[0]) if len(nodes) else 0
 
 
-def verdict_text(verdict: Verdict) -> str:
+def verdict_text(side: ComparedSearch, verdict: Verdict) -> str:
     if verdict.visits is None:
-        return bounded(verdict.value, verdict.bound)
+        return value_text(side.search, verdict.value, verdict.bound)
     mean = None if verdict.value is None else round(verdict.value, 3)
     return f"{number(mean)} ({counted(verdict.visits, 'visit')})"

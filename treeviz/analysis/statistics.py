@@ -9,6 +9,7 @@ import numpy as np
 from treeviz.analysis import statistics_text
 from treeviz.analysis.branching import Branching, measure_branching
 from treeviz.analysis.census import Census
+from treeviz.analysis.pairing import untraced_seconds
 from treeviz.analysis.scope import Scope
 from treeviz.analysis.visits import VisitShares, mean_reward
 from treeviz.reporting.report import Chart, Report, Table
@@ -78,12 +79,6 @@ class Statistics(Report):
         self.left_out = self.nodes - sum(ply.nodes for ply in self.by_ply)
         self.simulations = sum(search.totals.passes for search in searches if search.is_mcts)
 
-        results = [search.result for search in searches] if self.is_whole else []
-        untraced = [result.untraced_seconds if result.traced else result.seconds for result in results]
-        self.seconds = _total([result.seconds for result in results])
-        self.untraced_seconds = _total(untraced)
-        self.traced = any(result.traced for result in results)
-
         ranks = np.asarray(census.cutoff_ranks)[1:].tolist()
         self.cutoff_ranks: list[int] = ranks if any(ranks) else []
         self.first_move_cutoff_rate = 100 * ranks[0] / sum(ranks) if any(ranks) else None
@@ -93,6 +88,24 @@ class Statistics(Report):
             if census.endings[code]
         }
         self.value, self.move = self._answer()
+
+    @property
+    def seconds(self) -> float | None:
+        return self._total([scope.search.result.seconds for scope in self.scopes])
+
+    @property
+    def untraced_seconds(self) -> float | None:
+        return self._total([untraced_seconds(scope.search) for scope in self.scopes])
+
+    @property
+    def traced(self) -> bool:
+        """Whether `seconds` includes the recording."""
+        return any(scope.search.result.traced for scope in self.scopes)
+
+    @property
+    def first_step(self) -> int:
+        """Where the selected part of the last search begins."""
+        return int(self.scopes[-1].steps(np.array(0))) if self.scopes[-1].size else 0
 
     @cached_property
     def by_pass(self) -> list[Pass]:
@@ -145,6 +158,9 @@ class Statistics(Report):
     def visit_shares(self) -> VisitShares | None:
         return VisitShares(self.scopes[-1]) if self.scopes and self.scopes[-1].search.is_mcts else None
 
+    def _total(self, times: list[float | None]) -> float | None:
+        return sum(time or 0 for time in times) if self.is_whole and times and None not in times else None
+
     def _answer(self) -> tuple[float | None, str | None]:
         if not self.scopes:
             return None, None
@@ -152,7 +168,7 @@ class Statistics(Report):
         if not scope.path:
             return scope.search.value, scope.search.move
         last = next((found for found in reversed(self.by_pass) if found.value is not None), None)
-        node = Node(scope.search, last.step if last else int(scope.steps(np.array(0))))
+        node = Node(scope.search, last.step if last else self.first_step)
         value = mean_reward(node) if scope.search.is_mcts else node.value
         return value, node.best.name if node.best else None
 
@@ -163,7 +179,7 @@ class Statistics(Report):
         return statistics_text.tables(self)
 
     def charts(self) -> list[Chart]:
-        return statistics_text.charts(self)
+        return statistics_text.charts({"nodes": self})
 
     def notes(self) -> list[str]:
         return statistics_text.notes(self)
@@ -196,7 +212,3 @@ def stats(
 def _rows(scope: Scope, start: int = 0, stop: int | None = None) -> Iterator[Rows]:
     names = ["event", "move", "reason", "marks"] + ["count"] * scope.counts_left_out
     return map(Rows, scope.batches(names, start, stop))
-
-
-def _total(times: list[float | None]) -> float | None:
-    return None if None in times or not times else sum(time or 0 for time in times)

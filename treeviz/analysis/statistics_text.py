@@ -5,8 +5,9 @@ from __future__ import annotations
 from math import ceil
 from typing import TYPE_CHECKING
 
+from treeviz.analysis.pairing import value_text
 from treeviz.reporting.report import Chart, Column, Series, Table
-from treeviz.reporting.wording import bounded, counted, duration, number
+from treeviz.reporting.wording import counted, duration, number
 from treeviz_traces.errors import shorten
 from treeviz_traces.moves import format_moves
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from treeviz.analysis.statistics import Statistics
 
 _MOST_ROWS = 40
+_LATE_CUTOFFS = "The costliest late cutoffs"
 _RANKS = ("1st", "2nd", "3rd", "4th", "5th")
 _PERCENT = "{:.1f}%".format
 
@@ -28,14 +30,11 @@ def headline(report: Statistics) -> str:
     if report.simulations:
         work = f"{counted(report.simulations, 'simulation')}{'' if report.is_whole else ' in the whole search'}"
     subject = "The last search" if report.searches > 1 else "It"
+    value = value_text(report.scopes[-1].search, report.value)
     if report.move is not None:
-        answer = f"{subject} plays {report.move}" + (
-            "." if report.value is None else f", with value {number(report.value)}."
-        )
+        answer = f"{subject} plays {report.move}" + ("." if report.value is None else f", with value {value}.")
     else:
-        answer = (
-            f"{subject} has no answer." if report.value is None else f"{subject} has the value {number(report.value)}."
-        )
+        answer = f"{subject} has no answer." if report.value is None else f"{subject} has the value {value}."
     return f"{counted(report.nodes, 'node')}{where}: {work}. {answer}"
 
 
@@ -44,22 +43,37 @@ def tables(report: Statistics) -> list[Table]:
     return [table for table in (build(report) for build in builders) if table.rows]
 
 
-def charts(report: Statistics) -> list[Chart]:
-    found = [ply_chart({"nodes": report})]
-    if report.cutoff_ranks:
-        rows = cutoff_table(report).rows
-        series = Series("cutoffs", [str(row[0]) for row in rows], [share for _, _, share in _rank_shares(report)])
-        found.append(Chart("Which move caused the cutoff", "Move, in the order tried", "Cutoffs, %", [series], "bar"))
-    if len(report.by_pass) > 1:
-        series = Series("nodes", range(1, len(report.by_pass) + 1), [found.nodes for found in report.by_pass])
-        found.append(Chart("Nodes by pass", "Pass", "Nodes", [series], log_y=True))
-    if report.visit_shares is not None and report.visit_shares.moves:
-        found.append(report.visit_shares.chart())
-    if report.searches > 1:
-        searches = [scope.search for scope in report.scopes]
-        series = Series("nodes", [search.index for search in searches], [search.totals.nodes for search in searches])
-        found.append(Chart("Nodes by search", "Search", "Nodes", [series]))
-    return found
+def charts(reports: dict[str, Statistics]) -> list[Chart]:
+    """Each report is a series of that name. Visit shares are the first MCTS search's."""
+    plies, ranks, passes, searches = [], [], [], []
+    for name, report in reports.items():
+        counts = {ply.ply: ply.nodes for ply in report.by_ply if ply.nodes}
+        plies.append(Series(name, list(counts), list(counts.values())))
+        shares = _rank_shares(report)
+        ranks.append(Series(name, [rank for rank, _, _ in shares], [share for _, _, share in shares]))
+        passes.append(Series(name, range(1, len(report.by_pass) + 1), [found.nodes for found in report.by_pass]))
+        chosen = [scope.search for scope in report.scopes if scope.is_whole]
+        searches.append(Series(name, [search.index for search in chosen], [search.totals.nodes for search in chosen]))
+    found = [Chart("Nodes by ply", "Ply", "Nodes", plies, log_y=True)]
+    if any(series.x for series in ranks):
+        found.append(Chart("Which move caused the cutoff", "Move, in the order tried", "Cutoffs, %", ranks, "bar"))
+    if any(len(series.x) > 1 for series in passes):
+        found.append(Chart("Nodes by pass", "Pass", "Nodes", passes, log_y=True))
+    if any(len(series.x) > 1 for series in searches):
+        found.append(Chart("Nodes by search", "Search", "Nodes", searches))
+    visits = next((report.visit_shares for report in reports.values() if report.visit_shares), None)
+    return found + ([visits.chart()] if visits and visits.moves else [])
+
+
+def place_of(report: Statistics, table: Table, row: int) -> tuple[int, int] | None:
+    """The search and the step that a row of one of these tables is about."""
+    heading, cell = table.columns[0].title, table.rows[row][0]
+    last = report.scopes[-1].search.index
+    if table.title == _LATE_CUTOFFS:
+        return report.late_cutoffs[row].search, report.late_cutoffs[row].step
+    if heading == "Pass" and isinstance(cell, int):
+        return last, report.by_pass[cell - 1].step
+    return (cell, 0) if heading == "Search" and isinstance(cell, int) else None
 
 
 def notes(report: Statistics) -> list[str]:
@@ -100,14 +114,6 @@ def branching_note(report: Statistics) -> str | None:
     )
 
 
-def ply_chart(reports: dict[str, Statistics]) -> Chart:
-    series = []
-    for name, report in reports.items():
-        plies = [ply for ply in report.by_ply if ply.nodes]
-        series.append(Series(name, [ply.ply for ply in plies], [ply.nodes for ply in plies]))
-    return Chart("Nodes by ply", "Ply", "Nodes", series, log_y=True)
-
-
 def ply_table(report: Statistics) -> Table:
     """Plies are grouped if there are many."""
     width = max(1, ceil(len(report.by_ply) / _MOST_ROWS))
@@ -122,7 +128,7 @@ def pass_table(report: Statistics) -> Table:
     passes, rows = report.by_pass, []
     for place, found in enumerate(passes if len(passes) > 1 else []):
         growth = found.nodes / passes[place - 1].nodes if place else None
-        value = "unfinished" if found.value is None else bounded(found.value, found.bound)
+        value = "unfinished" if found.value is None else value_text(report.scopes[-1].search, found.value, found.bound)
         rows.append((place + 1, found.depth, found.nodes, growth, value, found.move))
     title = "Nodes by pass" + (" of the last search" if report.searches > 1 else "")
     title += f", the last {_MOST_ROWS}" if len(rows) > _MOST_ROWS else ""
@@ -151,7 +157,7 @@ def late_cutoff_table(report: Statistics) -> Table:
         for late in report.late_cutoffs
     ]
     titles = ("Search", "Node", "Cutting move", "Tried as no.", "Nodes spent before it")
-    return Table("The costliest late cutoffs", [Column(title) for title in titles[skip:]], rows)
+    return Table(_LATE_CUTOFFS, [Column(title) for title in titles[skip:]], rows)
 
 
 def endings_table(report: Statistics) -> Table:

@@ -7,6 +7,9 @@ from treeviz.app.screen import Screen
 # Each is the `SCREEN` of the module of that name in `screens/`.
 _MODULES = (
     "replay",
+    "compare",
+    "statistics",
+    "new_search",
     "opening",
     "keys",
 )
