@@ -41,7 +41,8 @@ def extensions() -> list[Extension]:
     paths = [path for library in libraries.values() for path in library]
     groups: list[tuple[list[str], str | None]] = [(files, name) for name, files in libraries.items()]
     level = os.environ.get("MYPYC_OPT_LEVEL", "3")
-    return mypycify([*options, "--cache-dir=build/mypy", *paths], separate=groups, opt_level=level, debug_level="0")
+    # No cache: mypyc's goes stale after an edit to a subclass, and the build then crashes.
+    return mypycify([*options, f"--cache-dir={os.devnull}", *paths], separate=groups, opt_level=level, debug_level="0")
 
 
 class BuildIfPossible(build_ext):

@@ -15,6 +15,7 @@ import pyarrow as pa
 
 from treeviz_traces.errors import LimitError, TraceError
 from treeviz_traces.limits import MAX_BATCH_BYTES
+from treeviz_traces.rows import BATCH_ROWS
 
 FORMAT_VERSION = 1
 COLUMNS = {
@@ -47,7 +48,8 @@ _SEAL_PREFIX = "§crc32:".encode()
 _BLANK_SEAL = _SEAL_PREFIX + b"00000000"
 _SEAL = re.compile(re.escape(_SEAL_PREFIX) + rb"[0-9a-f]{8}")
 _SCHEMA = pa.schema(COLUMNS, metadata={"treeviz.version": str(FORMAT_VERSION), "treeviz.seal": _BLANK_SEAL})
-_WRITE_OPTIONS = pa.ipc.IpcWriteOptions(compression=pa.Codec("zstd", compression_level=-1), use_threads=False)
+_SMALL = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+_FAST = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=True)
 _SCHEMA_BYTES = _SCHEMA.serialize().to_pybytes()
 
 
@@ -69,7 +71,9 @@ def encode_batch(columns: Mapping[str, Any], rows: int, notes: dict[str, Any]) -
     """Number columns come as buffers and text columns as lists, each at least `rows` long."""
     arrays = [_to_array(columns[name], kind, rows) for name, kind in COLUMNS.items()]
     stream = pa.BufferOutputStream()
-    with pa.ipc.new_stream(stream, _SCHEMA, options=_WRITE_OPTIONS) as writer:
+    # A search that fills batches with bare numbers would spend more time in zstd than in searching.
+    options = _FAST if rows == BATCH_ROWS and not columns["position"] else _SMALL
+    with pa.ipc.new_stream(stream, _SCHEMA, options=options) as writer:
         metadata = {"treeviz.notes": json.dumps(notes, default=str), "treeviz.seal": _BLANK_SEAL}
         writer.write_batch(pa.record_batch(arrays, schema=_SCHEMA), custom_metadata=metadata)
     return _seal(stream.getvalue()[len(_SCHEMA_BYTES) : -len(_END_OF_STREAM)].to_pybytes())

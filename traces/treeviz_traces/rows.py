@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from typing import Any, Final
+from typing import Any, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i16, i32, i64, u8
@@ -26,27 +26,28 @@ CORE_COLUMNS: Final = (
 DETAIL_COLUMNS: Final = ("key", "site", "count", "total", "prior", "score", "position", "fields")
 
 
+@final
 class Rows:
     """Equally long columns. Those that were not asked for are empty."""
 
     def __init__(self, columns: dict[str, Any]) -> None:
-        self.event = vec[u8](columns.get("event", ()))
-        self.ply = vec[i16](columns.get("ply", ()))
-        self.move = vec[i32](columns.get("move", ()))
-        self.side = vec[u8](columns.get("side", ()))
-        self.value = vec[float](columns.get("value", ()))
-        self.alpha = vec[float](columns.get("alpha", ()))
-        self.beta = vec[float](columns.get("beta", ()))
-        self.depth = vec[i16](columns.get("depth", ()))
-        self.bound = vec[u8](columns.get("bound", ()))
-        self.reason = vec[u8](columns.get("reason", ()))
-        self.marks = vec[i32](columns.get("marks", ()))
-        self.key = vec[i64](columns.get("key", ()))
-        self.site = vec[i32](columns.get("site", ()))
-        self.count = vec[i64](columns.get("count", ()))
-        self.total = vec[float](columns.get("total", ()))
-        self.prior = vec[float](columns.get("prior", ()))
-        self.score = vec[float](columns.get("score", ()))
+        self.event: Final = vec[u8](columns.get("event", ()))
+        self.ply: Final = vec[i16](columns.get("ply", ()))
+        self.move: Final = vec[i32](columns.get("move", ()))
+        self.side: Final = vec[u8](columns.get("side", ()))
+        self.value: Final = vec[float](columns.get("value", ()))
+        self.alpha: Final = vec[float](columns.get("alpha", ()))
+        self.beta: Final = vec[float](columns.get("beta", ()))
+        self.depth: Final = vec[i16](columns.get("depth", ()))
+        self.bound: Final = vec[u8](columns.get("bound", ()))
+        self.reason: Final = vec[u8](columns.get("reason", ()))
+        self.marks: Final = vec[i32](columns.get("marks", ()))
+        self.key: Final = vec[i64](columns.get("key", ()))
+        self.site: Final = vec[i32](columns.get("site", ()))
+        self.count: Final = vec[i64](columns.get("count", ()))
+        self.total: Final = vec[float](columns.get("total", ()))
+        self.prior: Final = vec[float](columns.get("prior", ()))
+        self.score: Final = vec[float](columns.get("score", ()))
         self.position: list[str] = list(columns.get("position", ()))
         self.fields: list[str] = list(columns.get("fields", ()))
 
@@ -68,8 +69,6 @@ def blank_rows() -> Rows:
     size = BATCH_ROWS + 1
     zeros = memoryview(bytes(8 * size))
     codes = dict(zip(CORE_COLUMNS + DETAIL_COLUMNS[:-2], "BhiBdddhBBiqiqddd", strict=True))
-    rows = Rows({name: zeros.cast(code)[:size] for name, code in codes.items()})  # type: ignore[call-overload]
-    unknown = memoryview(vec[float]([UNKNOWN])).tobytes() * size
-    rows.total = vec[float](memoryview(unknown).cast("d"))
-    rows.prior, rows.score = rows.total[:], rows.total[:]
-    return rows
+    columns = {name: zeros.cast(code)[:size] for name, code in codes.items()}  # type: ignore[call-overload]
+    unknown = memoryview(memoryview(vec[float]([UNKNOWN])).tobytes() * size).cast("d")
+    return Rows({**columns, "total": unknown, "prior": unknown, "score": unknown})

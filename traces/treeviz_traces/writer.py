@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from typing import Any, Final
+from typing import Any, Final, final
 
 from librt.time import time
 from librt.vecs import extend, vec
@@ -37,8 +37,10 @@ FLUSH_SECONDS: Final = 0.5
 _MOST_TEXT_IN_BATCH: Final = 16 * 2**20
 _UNLIMITED: Final = 2**62
 _DEEPEST: Final = 32767
+_NAN: Final[float] = UNKNOWN
 
 
+@final
 class EventWriter:
     """Call `begin_search`, the four events in order, then `end_search`. Nesting gives the structure.
 
@@ -49,7 +51,7 @@ class EventWriter:
     def __init__(self, sink: Any, budget: Budget | None = None) -> None:
         self._sink = sink
         self._offset: i64 = sink.header_size
-        self._rows: Rows = blank_rows()
+        self._rows: Final[Rows] = blank_rows()
         self._size: i64 = 0
         self._flushed_rows: i64 = 0
         self._flushed_at = time()
@@ -78,12 +80,14 @@ class EventWriter:
 
         budget = budget or Budget()
         self._has_budget = budget != Budget()
-        self._only_path = vec[i64]([self.label(move) for move in budget.path])
+        self._only_path = vec[i64]()
         self._last_ply: i64 = _UNLIMITED if budget.plies is None else budget.plies
         self._most_rows: i64 = _UNLIMITED if budget.events is None else budget.events
         self._hidden_from: i64 = _UNLIMITED  # nodes at this ply and deeper are counted, not written
         self._hidden_nodes: i64 = 0
         self.is_full = False  # the budget of events is spent
+        # Last, since mypyc tests each use of a field that is set after a method call.
+        self._only_path = vec[i64]([self.label(move) for move in budget.path])
 
     # Names and notes
 
@@ -262,7 +266,7 @@ class EventWriter:
         self._pruned += 1
         if not self._has_budget or self._admits(False):
             side, sign = i64(self._open_side[self.ply - 1]), i64(self._open_sign[self.ply - 1])
-            self._fill(PRUNED, move, side, UNKNOWN, alpha, beta, UNKNOWN_DEPTH, NO_BOUND, reason, sign)
+            self._fill(PRUNED, move, side, _NAN, alpha, beta, UNKNOWN_DEPTH, NO_BOUND, reason, sign)
             self._commit()
 
     # Flushing
@@ -339,7 +343,7 @@ class EventWriter:
         rows.value[row] = value
         rows.alpha[row] = alpha
         rows.beta[row] = beta
-        rows.depth[row] = i16(depth if UNKNOWN_DEPTH <= depth <= _DEEPEST else UNKNOWN_DEPTH)
+        rows.depth[row] = i16(depth if UNKNOWN_DEPTH <= depth <= _DEEPEST else i64(UNKNOWN_DEPTH))
         rows.bound[row] = u8(bound)
         rows.reason[row] = u8(reason)
         rows.marks[row] = i32(marks)
@@ -352,7 +356,7 @@ class EventWriter:
     def _detail_row(self) -> i64:
         """The details of a hidden event go to the spare row, which is never written."""
         self._has_details = True
-        return BATCH_ROWS if self.ply >= self._hidden_from else self._size
+        return i64(BATCH_ROWS) if self.ply >= self._hidden_from else self._size
 
     def _deepen(self) -> None:
         if self.ply >= MAX_PLIES:
