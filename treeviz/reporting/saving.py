@@ -12,7 +12,7 @@ from treeviz.reporting.escaping import tex_text
 from treeviz.reporting.report import Report, Table
 from treeviz.reporting.tables import table_csv, table_latex
 from treeviz_traces.errors import TreevizError, unknown
-from treeviz_traces.files import replacing
+from treeviz_traces.files import replacing, write_error
 
 Files: TypeAlias = dict[Path, bytes]
 
@@ -26,6 +26,13 @@ def save_report(report: Report, path: Path) -> list[Path]:
 def report_files(report: Report, path: Path) -> Files:
     """What saving would write. A csv or a picture holds one table or chart, so the others lie beside it."""
     return _FORMS[known_ending(path, _FORMS)](report, path)
+
+
+def check_report_name(path: Path) -> None:
+    """For long work, which should not learn at its end that its report cannot be saved."""
+    known_ending(path, _FORMS)
+    if not path.resolve().parent.is_dir():
+        raise write_error(path, FileNotFoundError())
 
 
 def known_ending(path: Path, endings: Iterable[str]) -> str:
