@@ -11,6 +11,8 @@ from treeviz.capturing.running import run as run
 from treeviz.checker.api import assert_sound as assert_sound
 from treeviz.checker.api import check as check
 from treeviz.checker.marking import check_all as check_all
+from treeviz.exercises import generate as generate
+from treeviz.exporting.api import export as export
 from treeviz.searching.perft import perft as perft
 from treeviz.searching.search import SearchResult as SearchResult
 from treeviz.searching.search import search as search

@@ -9,8 +9,10 @@ _MODULES = (
     "replay",
     "compare",
     "statistics",
+    "learn",
     "new_search",
     "opening",
+    "export",
     "keys",
 )
 

@@ -1,0 +1,53 @@
+"""`treeviz export`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from treeviz.cli import options
+from treeviz.cli.output import progress, show
+
+
+def export(
+    trace: options.TraceFile,
+    out: Annotated[
+        Path,
+        typer.Argument(
+            metavar="OUT", help="Its ending chooses: svg png pdf tex dot gif html tvz jsonl txt csv graphml."
+        ),
+    ],
+    search: options.SearchNumber = None,
+    path: options.MovePath = None,
+    plies: options.Plies = None,
+    steps: Annotated[bool, typer.Option("--steps", help="One page for each step, on a fixed layout.")] = False,
+    step: Annotated[int | None, typer.Option("--step", help="The tree as it stands at this step.")] = None,
+    sheet: Annotated[
+        Literal["blank", "answer"] | None, typer.Option("--sheet", help="An exercise for each search, or its answer.")
+    ] = None,
+    practice: Annotated[bool, typer.Option("--practice", help="For html: exercises that check themselves.")] = False,
+    leaves: Annotated[int | None, typer.Option("--leaves", help="Fold the tree to this many leaves.")] = None,
+    own_numbers: Annotated[
+        bool, typer.Option("--own-numbers", help="Show negamax's own numbers, not the root's view.")
+    ] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Save a trace as a figure, slides, an exercise, a web page or data."""
+    import treeviz
+
+    with progress("Exporting", "steps") as update:
+        saved = treeviz.export(
+            trace,
+            out,
+            search=search,
+            path=path,
+            plies=plies,
+            steps=steps,
+            step=step,
+            sheet=sheet,
+            practice=practice,
+            leaves=leaves,
+            own_numbers=own_numbers,
+            progress=update,
+        )
+    show(saved, as_json)

@@ -1,0 +1,1 @@
+"""A trace as a file for people or for other programs."""

@@ -1,0 +1,83 @@
+"""`treeviz.export`."""
+
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, get_args
+
+from treeviz.exporting.registry import FORMATS
+from treeviz.exporting.request import Output, Request, Sheet, ignore_progress
+from treeviz.reporting.report import Report
+from treeviz.reporting.saving import known_ending
+from treeviz_traces.errors import TreevizError, unknown
+from treeviz_traces.files import PathLike
+from treeviz_traces.loading import Progress, TraceSource, load
+from treeviz_traces.moves import Moves
+from treeviz_traces.selection import Selector
+
+
+@dataclass(frozen=True)
+class Export(Report):
+    files: list[Path]
+    pages: int
+    folded: bool
+    complete: bool
+
+    def headline(self) -> str:
+        saved = f"{self.files[0]} to {self.files[-1].name}" if len(self.files) > 1 else str(self.files[0])
+        return f"Saved {saved}{f' ({self.pages:,} pages)' if self.pages > 1 else ''}."
+
+    def notes(self) -> list[str]:
+        folded = "The tree is too large to show whole, so it is folded. --path and --plies choose a part of it."
+        return [folded] * self.folded + ["The trace is incomplete, and so is the export."] * (not self.complete)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**vars(self), "files": [str(file) for file in self.files]}
+
+
+def export(
+    trace: TraceSource,
+    output: PathLike,
+    *,
+    search: int | None = None,
+    path: Moves | None = None,
+    plies: int | None = None,
+    steps: bool = False,
+    step: int | None = None,
+    sheet: Sheet | None = None,
+    practice: bool = False,
+    leaves: int | None = None,
+    own_numbers: bool = False,
+    progress: Progress | None = None,
+) -> Export:
+    """Save a trace in the format of `output`'s ending. If that fails, any earlier file stays as it was.
+
+    A picture shows the end of the search; or with `steps` one page for each step; or one `step`; or a "blank" or
+    "answer" `sheet` for each search. `leaves` is how wide its tree may be, and `own_numbers` shows a negamax node's
+    own numbers. With `practice`, an html page holds exercises in place of the replay.
+    """
+    target = Path(output)
+    ending = known_ending(target, FORMATS)
+    given = {"steps": steps, "step": step is not None, "sheet": sheet is not None, "practice": practice}
+    _check_options(ending, given | {"leaves": leaves is not None, "own_numbers": own_numbers})
+    if sheet is not None and sheet not in get_args(Sheet):
+        raise unknown("sheet", sheet, get_args(Sheet))
+    progress = progress or ignore_progress
+    opened = load(trace)
+    request = Request(
+        opened, Selector(search, path, plies), progress, steps, step, sheet, practice, leaves, own_numbers
+    )
+    with ExitStack() as drafts:
+        written = Output(target, opened.path, drafts)
+        FORMATS[ending].write(request, written)
+    return Export(written.files, written.pages, written.is_folded, opened.complete)
+
+
+def _check_options(ending: str, options: dict[str, bool]) -> None:
+    given = [name for name, is_given in options.items() if is_given]
+    for name in given:
+        if name not in FORMATS[ending].options:
+            endings = ", ".join(other for other, form in FORMATS.items() if name in form.options)
+            raise TreevizError(f"--{name.replace('_', '-')} does not apply to {ending}. It goes with: {endings}.")
+    if len(rivals := [f"--{name}" for name in given if name in ("steps", "step", "sheet")]) > 1:
+        raise TreevizError(f"choose one of {' and '.join(rivals)}.")

@@ -1,0 +1,168 @@
+"""From a selected part of a search to its figure, and to the caption of each step."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from treeviz.analysis.narration import Narrator, outcome_sentence
+from treeviz.analysis.phrasing import Narration
+from treeviz.analysis.simulations import GrowingTree, narrate_simulation
+from treeviz.exporting.figure.folding import Branch, folded_tree, whole_tree
+from treeviz.exporting.figure.model import Figure, FigureNode
+from treeviz.exporting.figure.searched import Context, SearchedBranch
+from treeviz.exporting.figure.simulated import Growth, SimulatedBranch
+from treeviz.reporting.wording import counted, printable
+from treeviz_engine.trees.parsing import parse_tree
+from treeviz_engine.trees.tree import Tree
+from treeviz_traces.errors import TreevizError, shorten
+from treeviz_traces.moves import format_moves
+from treeviz_traces.node import Node
+from treeviz_traces.search import Search
+from treeviz_traces.vocabulary import NEGATED
+
+_MOST_MCTS_PAGES = 120
+_LEAVES_A_PLY = 5
+
+
+@dataclass(frozen=True)
+class FigureOptions:
+    """A tree with over `whole_leaves` is folded to about `folded_leaves`. `step` stops the search there."""
+
+    plies: int | None
+    whole_leaves: int
+    folded_leaves: int
+    step: int | None
+    steps: bool
+    own_numbers: bool
+
+
+@dataclass(frozen=True)
+class _Source:
+    top: Branch
+    narrate: Callable[[int], Narration]
+    moments: list[int] | None = None
+    notes: tuple[str, ...] = ()
+
+
+def read_figure(top: Node, options: FigureOptions, is_complete: bool) -> Figure:
+    if top.is_pruned:
+        raise TreevizError(f"{format_moves(top.path)} was skipped, so nothing was recorded under it.")
+    if options.step is not None:
+        top = _top_at(top, options.step)
+    source = _simulations(top, options) if top.search.is_mcts else _passes(top, options)
+    whole = whole_tree(source.top, options.plies, options.whole_leaves)
+    root = whole or folded_tree(source.top, _folded_plies(top, options), options.folded_leaves)
+    notes = [*_warnings(top.search, root, is_complete), *source.notes, *_key(root, top.search.is_mcts)]
+    steps = [options.step] if options.step is not None else source.moments or _changes(root) if options.steps else []
+    captions = {step: _caption(step, source.narrate(step)) for step in steps}
+    return Figure(root, printable(_title(top)), notes, captions, is_too_large=whole is None)
+
+
+def _folded_plies(top: Node, options: FigureOptions) -> int:
+    """Enough for the shape of a page, and to reach the step."""
+    if options.plies is not None:
+        return options.plies
+    to_step = 0 if options.step is None else top.search.event(options.step).ply - top.ply + 1
+    return max(options.folded_leaves // _LEAVES_A_PLY, to_step, 1)
+
+
+def _top_at(top: Node, step: int) -> Node:
+    """With no path, the step chooses the pass."""
+    search = top.search
+    root = search.node_at(step).line[0]
+    if top.parent is not None and not search.is_mcts and not top.step <= step <= top.last_step:
+        raise TreevizError(f"step {step} is not under this path, whose steps are {top.step} to {top.last_step}.")
+    return root if top.parent is None else top
+
+
+def _passes(top: Node, options: FigureOptions) -> _Source:
+    search = top.search
+    narrator = Narrator(search, options.own_numbers)
+    tree, index = _typed_tree(top)
+    branch = SearchedBranch(Context(narrator, tree, options.step), narrator.families.member(top.step), index, True)
+    notes = []
+    if (passes := len(narrator.families.roots)) > 1:
+        notes.append(f"This is pass {narrator.families.member(top.line[0].step).index + 1:,} of {passes:,}.")
+    if (search.columns(["marks"], top.step, top.step + 100)["marks"] & NEGATED).any():
+        view = "each node's own, as negamax saw them" if options.own_numbers else "in the root's view"
+        notes.append(f"Numbers are {view}.")
+    return _Source(branch, narrator.narrate, notes=tuple(notes))
+
+
+def _typed_tree(top: Node) -> tuple[Tree | None, int | None]:
+    info = top.search.info
+    with suppress(KeyError, TreevizError):  # no tree, or one that is not this search's
+        tree = parse_tree(str(info["tree"]))
+        return tree, tree.find([*info.get("moves", ()), *info.get("path", ()), *top.path])
+    return None, None
+
+
+def _simulations(top: Node, options: FigureOptions) -> _Source:
+    search, tree = top.search, GrowingTree(top.search)
+    node = tree.node_at(top.step)
+    if options.step is not None:
+        moments, line = [options.step], tree.line(tree.node_at(options.step))
+    else:
+        moments, line = _moments(tree) if options.steps else [search.steps - 1], tree.best_line(node)
+    growth = Growth(tree, moments, line, max(1, tree.final(node).visits))
+    return _Source(SimulatedBranch(growth, node, True), lambda step: narrate_simulation(tree, step), moments)
+
+
+def _moments(tree: GrowingTree) -> list[int]:
+    """Every step of a short search; else the ends of simulations, the early ones more densely."""
+    steps = tree.search.steps
+    if steps <= _MOST_MCTS_PAGES:
+        return list(range(steps))
+    ends = [start - 1 for start in tree.simulations[1:]] + [steps - 1]
+    if len(ends) <= _MOST_MCTS_PAGES:
+        return ends
+    return [ends[count - 1] for count in np.unique(np.geomspace(1, len(ends), _MOST_MCTS_PAGES).round().astype(int))]
+
+
+def _changes(root: FigureNode) -> list[int]:
+    steps = {state.step for node in root.walk() for state in node.states}
+    return sorted(steps | {node.skipped_at for node in root.walk() if node.skipped_at is not None})
+
+
+def _caption(step: int, narration: Narration) -> str:
+    return printable(f"Step {step:,}: {narration.title}\n{narration.text}")
+
+
+def _title(top: Node) -> str:
+    search, info = top.search, top.search.info
+    subject = [info.get("agent") or info.get("function"), None if "tree" in info else info.get("game")]
+    what = " on ".join(shorten(str(part)) for part in subject if part)
+    if what and isinstance(moves := info.get("moves"), list) and moves:
+        what += f" after {shorten(format_moves(map(str, moves)))}"
+    title = f"{outcome_sentence(search)}{f' ({what})' if what else ''}."
+    return f"{title} Shown: the subtree under {shorten(format_moves(top.path))}." if top.path else title
+
+
+def _warnings(search: Search, root: FigureNode, is_complete: bool) -> Iterator[str]:
+    if not search.complete:
+        yield "Incomplete: the trace ends before this search did."
+    elif not is_complete:
+        yield "Incomplete: this search is whole, but the trace was cut short."
+    if root.is_folded:
+        drawn = sum(node.shape != "run" and bool(node.states) for node in root.walk())
+        nodes = counted(search.totals.nodes, "node")
+        yield f"Folded: the figure shows {drawn:,} of {nodes}. A bar stands for a subtree, with its count of nodes."
+
+
+def _key(root: FigureNode, is_mcts: bool) -> Iterator[str]:
+    nodes = list(root.walk())
+    shapes = {node.shape for node in nodes}
+    meanings = {
+        "In a node: the mean reward for MAX, and the visits.": is_mcts,
+        "Edges widen with visits.": is_mcts,
+        "Doubled: best line.": any(node.is_best for node in nodes[1:]),
+        "Two slashes: cutoff.": any(node.slashes == 2 for node in nodes),
+        "One slash: skipped on a guess.": any(node.slashes == 1 for node in nodes),
+        "α, β: given → narrowed.": any(state.window for state in root.states),
+        "Diamond: table hit.": "table" in shapes,
+        "Double border: game over.": "terminal" in shapes,
+    }
+    if key := " ".join(meaning for meaning, applies in meanings.items() if applies):
+        yield key

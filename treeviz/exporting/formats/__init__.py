@@ -1,0 +1,1 @@
+"""The file formats. `treeviz.exporting.registry` gives each its ending."""

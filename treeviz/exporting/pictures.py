@@ -1,0 +1,56 @@
+"""The figures and drawings that a request asks for, which all picture formats share."""
+
+from collections.abc import Iterator
+
+from treeviz.exporting.figure.drawing import Drawing
+from treeviz.exporting.figure.model import Figure
+from treeviz.exporting.figure.page import Page
+from treeviz.exporting.figure.reading import FigureOptions, read_figure
+from treeviz.exporting.figure.sheets import answer_sheet, blank_sheet
+from treeviz.exporting.request import Output, Request
+from treeviz_traces.errors import LimitError, TreevizError
+from treeviz_traces.search import Search
+
+MAX_PAGES = 1000
+MAX_FIGURE_LEAVES = 10_000
+_WHOLE_LEAVES = 100
+_FOLDED_LEAVES = 30
+
+
+def figure_of(request: Request, search: Search, whole_leaves: int = _WHOLE_LEAVES) -> Figure:
+    if request.leaves is not None and not 1 <= request.leaves <= MAX_FIGURE_LEAVES:
+        raise LimitError(f"a figure can have from 1 to {MAX_FIGURE_LEAVES:,} leaves, not {request.leaves:,}.")
+    leaves = request.leaves or whole_leaves, request.leaves or _FOLDED_LEAVES
+    options = FigureOptions(request.selector.plies, *leaves, request.step, request.steps, request.own_numbers)
+    return read_figure(search.node(request.selector.path or ()), options, request.trace.complete)
+
+
+def exercises(request: Request) -> Iterator[tuple[str, Search]]:
+    """Each selected search with its name: all of them by default."""
+    searches = request.selector.searches(request.trace) or [request.trace.search()]
+    _refuse_too_many(len(searches), "Choose one with --search.")
+    for search in searches:
+        if search.is_mcts:
+            raise TreevizError("an MCTS search rests on random games, so it cannot be set as an exercise.")
+        yield f"Exercise {search.index + 1}" if len(request.trace) > 1 else "Exercise", search
+
+
+def drawings(request: Request, output: Output) -> list[Drawing]:
+    figures = (
+        list(_sheets(request)) if request.sheet else [figure_of(request, request.trace.search(request.selector.search))]
+    )
+    _refuse_too_many(len(figures[0].captions), "Choose a part with --path or --plies.")
+    pages = [drawing for figure in figures for drawing in Page(figure).drawings()]
+    output.pages, output.is_folded = len(pages), any(figure.is_too_large for figure in figures)
+    return pages
+
+
+def _sheets(request: Request) -> Iterator[Figure]:
+    for name, search in exercises(request):
+        figure = figure_of(request, search)
+        yield blank_sheet(figure, search, name) if request.sheet == "blank" else answer_sheet(figure, name)
+
+
+def _refuse_too_many(pages: int, remedy: str) -> None:
+    if pages > MAX_PAGES:
+        raise LimitError(f"that makes {pages:,} pages, and the limit is {MAX_PAGES:,}. {remedy}")

@@ -1,0 +1,1 @@
+"""Trees made for exercises, and the questions and reasons of practice."""
