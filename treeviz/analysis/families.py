@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from heapq import nlargest
 from math import isnan, nan
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -19,12 +20,13 @@ from treeviz_traces.store import Array
 from treeviz_traces.vocabulary import ENTER, EXIT, MAX, MIN, PRUNED
 
 ROOTS = -1  # stands for the parent of a search's roots
+KEPT_FAMILIES = 4096
 HORIZON = 40  # plies: how far up or down a line is followed
 
 _COLUMNS = ("event", "ply", "move", "side", "value", "alpha", "beta", "bound", "reason", "marks")
 _OPPOSITE_BOUND = (codes.NO_BOUND, codes.EXACT, codes.UPPER, codes.LOWER)
 _ONLY_A_TEST = codes.NULL_MOVE_SEARCH | codes.PROBE
-_CACHED_FAMILIES = 4096
+
 
 
 @dataclass(slots=True, eq=False)
@@ -119,6 +121,10 @@ class Family:
         return searched[-1] if searched and was_cut else None
 
     @cached_property
+    def cut(self) -> list[Member]:
+        return [child for child in self.children if child.is_cut]
+
+    @cached_property
     def largest(self) -> list[Member]:
         return nlargest(3, self.children, key=lambda child: child.end - child.step)
 
@@ -146,29 +152,18 @@ class Family:
 
 
 class Families:
-    """The families of one search, kept for a while once they are read."""
+    """The families of one search. The last `kept` that were read are not read again."""
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, kept: int = KEPT_FAMILIES) -> None:
         self.search = search
-        self.family = lru_cache(_CACHED_FAMILIES)(self._read_family)
+        self.family = lru_cache(kept)(self._read_family)
+        self.member = lru_cache(kept)(self._find_member)
         self._parents = np.asarray(search.structure.parent)
         self._ends = np.asarray(search.structure.end)
 
     @cached_property
     def roots(self) -> list[Member]:
         return self._read(self._child_steps(ROOTS))
-
-    def siblings(self, step: int) -> list[Member]:
-        parent = int(self._parents[step])
-        return self.roots if parent == ROOTS else self.family(parent).children
-
-    def member(self, step: int) -> Member:
-        """The node that a step opens or closes."""
-        parent = int(self._parents[step])
-        if parent != ROOTS and self._ends[parent] == step and self.family(parent).head.is_closed:
-            step = parent
-        siblings = self.siblings(step)
-        return siblings[bisect_left(siblings, step, key=lambda member: member.step)]
 
     def line(self, member: Member) -> list[Member]:
         """From the root, or from the horizon if that is nearer, down to the member."""
@@ -210,6 +205,14 @@ class Families:
         rows = self.search.columns(["reason", "marks", "count"])
         steps = np.flatnonzero((rows["reason"] == codes.LEFT_OUT) | (rows["marks"] & codes.PARTIAL > 0))
         return steps, np.concatenate([[0], np.cumsum(rows["count"][steps])])
+
+    def _find_member(self, step: int) -> Member:
+        """The node that a step opens or closes."""
+        parent = int(self._parents[step])
+        if parent != ROOTS and self._ends[parent] == step and self.family(parent).head.is_closed:
+            step, parent = parent, int(self._parents[parent])
+        siblings = self.roots if parent == ROOTS else self.family(parent).children
+        return siblings[bisect_left(siblings, step, key=attrgetter("step"))]
 
     def _child_steps(self, step: int) -> Array:
         return np.asarray(self.search.structure.children(step))

@@ -179,9 +179,9 @@ class Narrator:
                 codes.PROVEN: "nothing can be better than what has been found",
             }.get(member.reason, f"a guess ({reason}) says that it cannot matter")
             return reason.capitalize(), [*subject, f" skipped: {why}."]
-        if member.index and family.children[member.index - 1].is_cut:
+        if member is not family.cut[0]:
             return "Skipped", [*self._why_cut(family), ", ", *_lowered(subject), " skipped too."]
-        cut = [child for child in family.children[member.index :] if child.is_cut]
+        cut = family.cut
         what = spelled(len(cut), "move is", "moves are") if cut[-1].move >= 0 else "the remaining moves are"
         return "Cutoff", [*self._why_cut(family), f", {what} skipped."]
 

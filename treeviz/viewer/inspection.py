@@ -46,6 +46,8 @@ class Inspector:
     def _draw(self, opening: Event) -> Json | None:
         parents = self._search.structure.parent
         if self._board is None:
+            if opening.kind == "PRUNED" and not opening.position:  # it was never played, so show where it was skipped
+                opening = self._event_at(parents[opening.step])
             text, parent = self._text(opening), parents[opening.step]
             return text_board(text, self._text(self._event_at(parent)) if parent >= 0 else None) if text else None
         moves, step = [], opening.step
@@ -69,7 +71,7 @@ class Inspector:
         if given.alpha is not None and given.beta is not None:
             facts["Window then" if is_skipped else "Given"] = self._numbers.window(given.alpha, given.beta)
         if not self._search.is_mcts:
-            facts["Skipped by" if is_skipped else "Ends by"] = closing.reason
+            facts["Skipped by" if is_skipped else "Ending"] = closing.reason
         facts["Marks"] = ", ".join(dict.fromkeys(opening.marks + closing.marks))
         facts["Prior" if self._search.is_mcts else "Odds"] = None if opening.prior is None else number(opening.prior)
         if closing.reason == "table hit":

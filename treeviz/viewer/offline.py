@@ -48,7 +48,7 @@ def _plies_that_fit(search: Search, most_steps: int) -> int:
 
 def _answers(search: Search, steps: range) -> Json:
     """What the server would be asked, in each view of the numbers."""
-    replay = Replay(search)
+    replay = Replay(search, kept_families=len(steps))
     summary = replay.summary() | {"steps": len(steps), "windowSteps": len(steps)}
     summary["canBeWhole"] &= len(steps) == search.steps
     events = list(search.events(0, steps.stop))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from functools import cached_property
 
-from treeviz.analysis.families import Families
+from treeviz.analysis.families import KEPT_FAMILIES, Families
 from treeviz.analysis.narration import outcome_sentence
 from treeviz.analysis.root_moves import searched_root_moves, simulated_root_moves
 from treeviz.analysis.simulations import GrowingTree
@@ -25,11 +25,11 @@ _SAMPLED_STEPS = 8192
 
 
 class Replay:
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: Search, kept_families: int = KEPT_FAMILIES) -> None:
         self.search = search
         self.root = search.root
         self._tree = GrowingTree(search) if search.is_mcts else None
-        self._families = Families(search)
+        self._families = Families(search, kept_families)
         self._windows: dict[bool, SearchWindows | MctsWindows] = {}
         self.window_steps = search.steps if search.steps <= WHOLE_STEPS else WINDOW_STEPS
 

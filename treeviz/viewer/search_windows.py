@@ -72,7 +72,11 @@ class SearchWindows:
         else:
             children = len(search.structure.children(member.step)) - member.is_closed if member.event == ENTER else 0
         states = self._open_states(family, steps) if family else []
-        if member.is_closed:
+        # One cutoff skips all its moves at once.
+        opens = parent.cut[0].step if parent and member.is_cut else member.step
+        if member.is_skipped:
+            states.append({"step": opens, "label": "", "value": "skipped"})
+        elif member.is_closed:
             states.append(self._closed_state(member, family))
         return {
             "id": member.step,
@@ -82,7 +86,7 @@ class SearchWindows:
             "move": printable(member.name),
             "shape": shape_of(member.event, member.side, member.reason),
             "side": codes.SIDE_NAMES[member.side],
-            "open": member.step,
+            "open": opens,
             "close": member.end if member.is_closed else search.steps,
             "size": self._families.size(member),
             "children": children,
@@ -97,8 +101,6 @@ class SearchWindows:
         }
 
     def _closed_state(self, member: Member, family: Family | None) -> Json:
-        if member.is_skipped:
-            return {"step": member.step, "label": "", "value": "skipped"}
         numbers = self._narrator.numbers(member)
         done = len(family.children) if family else 0
         return {

@@ -5,15 +5,15 @@ import { footprint } from "./shapes.js";
 
 /** @import {DrawnNode, Scene} from "./types.js" */
 
-/** @typedef {{first: number, count: number, parent: number, toCome: boolean}} Fold a run of siblings */
+/** @typedef {{count: number, parent: number, kind: "" | "to come" | "skipped"}} Fold a run of siblings */
 /** @typedef {{node?: DrawnNode, fold?: Fold, x: number, y: number, above?: Place, expanded?: boolean}} Place */
 /** @typedef {{places: Place[], width: number, height: number, zoom: number}} Layout */
 
 export const GUTTER = 66;
 const RIGHT_MARGIN = 16;
-const TOP = 36;
+const TOP = 28;
 const BOTTOM = 40;
-const ROW = { least: 74, most: 124 };
+const ROW = { least: 80, most: 124 };
 const SLOT = { least: 66, most: 124 };
 const MOST_ZOOM = 1.4;
 const MOST_ROWS = 7;
@@ -83,10 +83,13 @@ export function wholeLayout({ nodes, current, selected, folded }, width, height)
  */
 function withFolds(parent, kept, reached) {
   const row = [];
+  const cutter = kept.find((child) => child.cuts);
   let first = 0;
   for (const node of [...kept.toSorted((a, b) => a.index - b.index), undefined]) {
     const count = (node?.index ?? parent.children) - first;
-    if (count > 0) row.push({ fold: { first, count, parent: parent.id, toCome: first > reached } });
+    /** @type {Fold["kind"]} */
+    const kind = cutter && cutter.index < Math.min(first, reached) ? "skipped" : first > reached ? "to come" : "";
+    if (count > 0) row.push({ fold: { count, kind, parent: parent.id } });
     if (node) row.push({ node });
     first += count + 1;
   }

@@ -2,6 +2,7 @@
 
 import { boardView } from "./board.js";
 import { button, clipped, el, fill, grouped, percent, showDialog, svg } from "./dom.js";
+import { drawMove } from "./edges.js";
 import { legendView } from "./help.js";
 import { sentence } from "./narration.js";
 import { stateAt } from "./nodes.js";
@@ -68,13 +69,13 @@ async function showMoveOrders(node, controls) {
   const point = ([ply, across]) => ({ x: 660 * across, y: 14 + 64 * ply });
   const drawn = edges.map((edge) => {
     const [from, to] = [point(edge.from), point(edge.to)];
-    const label = { x: from.x + 0.6 * (to.x - from.x), y: from.y + 0.6 * (to.y - from.y), class: "note" };
+    const label = { x: from.x + 0.6 * (to.x - from.x), y: from.y + 0.6 * (to.y - from.y) };
     return svg(
       "g",
       { class: "node", onclick: () => (dialog.close(), controls.select(edge.node)) },
       svg("path", { class: "edge", d: `M${from.x} ${from.y}L${to.x} ${to.y}` }),
       ...[from, to].map(({ x, y }) => svg("circle", { class: "shape", cx: x, cy: y, r: 8 })),
-      svg("text", label, clipped(edge.move, 14)),
+      drawMove(edge.move, "", label),
     );
   });
   const height = Math.max(0, ...edges.map((edge) => point(edge.to).y + 14));
@@ -94,10 +95,10 @@ function standing(node, { step }) {
   const outcome = node.states.find((later) => later.step === node.close && later.weight == null)?.value;
   return [
     ["Value", state ? (state.value ?? "none yet") : "not reached yet"],
-    ["In the end", step < node.close && outcome],
+    ["In the end", step < node.close && !node.skip && outcome],
     ["Window now", isOpen && state.window && `(${state.window.join(", ")})`],
     ["Searched", state?.searched != null && `${grouped(state.searched)} of ${grouped(node.children)}`],
-    ["Nodes", node.close > node.open && grouped(node.size)],
+    ["Nodes", node.size > 1 && node.close > node.open && grouped(node.size)],
   ];
 }
 
@@ -136,7 +137,7 @@ export function nodePanel(controls) {
     ];
     const source = sources.findLast((place) => Number(place.step) <= step) ?? sources[0];
     const flip = () => ((flipped = !flipped), update(frame));
-    const isStep = frame.selected != null && node.open !== step;
+    const isStep = frame.selected != null && node.id >= 0 && node.id !== step;
     fill(
       body,
       el(
@@ -161,7 +162,7 @@ export function nodePanel(controls) {
       el(
         "div",
         { class: "row" },
-        isStep && button("Go to its step", () => controls.seek(node.open)),
+        isStep && button("Go to its step", () => controls.seek(node.id)),
         keyed && !controls.offline && button("Transpositions", () => showMoveOrders(node.id, controls)),
         board && "lines" in board && board.lines.length > 1 && button("Flip the board", flip),
       ),

@@ -60,6 +60,8 @@ export function stateAt(node, step) {
  * @param {boolean} collapsed
  */
 export function flagOf(node, flags = [], collapsed = true) {
-  const found = flags.filter(({ step }) => step === node.id || (collapsed && step >= node.open && step <= node.close));
+  const found = flags.filter(
+    ({ step }) => step === node.id || (collapsed && !node.skip && step >= node.open && step <= node.close),
+  );
   return (found.find(({ level }) => level === "error") ?? found[0])?.level;
 }

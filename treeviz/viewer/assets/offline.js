@@ -28,7 +28,7 @@ function storedSource(stored) {
       node = node && childrenOf(nodes, node.id).findLast((child) => child.move === move);
     }
     if (!node) throw new Error("No node of this search has that path. Type moves with spaces between them.");
-    return node.open;
+    return Math.max(node.id, node.open);
   }
 
   /** @type {Record<string, (view: any, params: any) => unknown>} */

@@ -4,7 +4,7 @@ import { clipped, el, fill, percent, svg } from "./dom.js";
 
 /** @import {Controls, Panel} from "./types.js" */
 
-const SMALLEST_NAMED_SHARE = 0.17;
+const SMALLEST_NAMED_SHARE = 0.2;
 
 /**
  * @param {{row: number, start: number, stop: number, label: string, work: string, merged?: boolean}[]} blocks
@@ -16,7 +16,7 @@ function icicle(blocks, { summary }) {
     const title = label ? `${label}: ${work}` : work;
     return el(
       "span",
-      { class: merged ? "block merged" : "block", style, title, "data-start": !merged && start },
+      { class: merged ? "block merged" : "block", style, title, "data-row": row, "data-start": !merged && start },
       el("b", {}, label),
     );
   });

@@ -1,6 +1,6 @@
 /** The bar that steps, plays and scrubs through anything that has numbered steps. */
 
-import { el, grouped, iconButton } from "./dom.js";
+import { el, grouped, iconButton, percent } from "./dom.js";
 import { bindKeys } from "./keys.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 10, 30, 60];
@@ -96,6 +96,7 @@ export class Player {
         this.#stale = false;
         await this.draw(step);
         this.scrubber.value = String(this.step);
+        this.scrubber.style.setProperty("--done", percent(this.step / (this.last || 1)));
         this.counter.textContent = `Step ${grouped(step)} of ${grouped(this.last)}`;
         this.counter.dataset.step = String(step);
       }

@@ -9,7 +9,7 @@ export const LONGEST_MOVE = 14;
 const CHARACTER = 7;
 
 /** @param {string} text */
-export const textWidth = (text) => CHARACTER * text.length;
+const textWidth = (text) => CHARACTER * text.length;
 
 /**
  * @param {string} shape
@@ -89,13 +89,26 @@ export function drawSize(size) {
   return svg(
     "g",
     { class: "size" },
-    svg("rect", { x: -width / 2, y: HALF_HEIGHT + 4, width, height: 3, rx: 1.5 }),
-    svg("text", { y: HALF_HEIGHT + 15 }, grouped(size)),
+    svg("rect", { x: -width / 2, y: HALF_HEIGHT + 3, width, height: 3, rx: 1.5 }),
+    svg("text", { y: HALF_HEIGHT + 14 }, grouped(size)),
   );
 }
 
-/** @param {string} text */
-export const drawNote = (text) => svg("text", { class: "note", y: HALF_HEIGHT + 12 }, text);
+/**
+ * A background that keeps edges out of a text.
+ * @param {string} text
+ */
+export const plate = (text) =>
+  svg("rect", { class: "plate", x: -textWidth(text) / 2 - 3, y: -7, width: textWidth(text) + 6, height: 14, rx: 4 });
+
+/**
+ * @param {string} text
+ * @param {string} [secondLine]
+ */
+export function drawNote(text, secondLine = "") {
+  const lines = [svg("text", {}, text), secondLine && svg("text", { y: 12 }, secondLine)];
+  return svg("g", { class: "note", transform: `translate(0 ${HALF_HEIGHT + 12})` }, plate(text), ...lines);
+}
 
 /**
  * @param {string} text

@@ -1,25 +1,13 @@
 /** The tree renderer. A picture is a pure function of a scene and the room that it has. */
 
 import { clipped, el, fill, grouped, svg } from "./dom.js";
+import { curved, drawMove, drawSlashes, railed, straight } from "./edges.js";
 import { pathLayout, wholeLayout } from "./layout.js";
 import { bestLine, childrenOf, flagOf, lineTo, stateAt } from "./nodes.js";
-import {
-  drawBadge,
-  drawNote,
-  drawShape,
-  drawSize,
-  drawWindow,
-  HALF_HEIGHT,
-  LONGEST_MOVE,
-  textWidth,
-} from "./shapes.js";
+import { drawBadge, drawNote, drawShape, drawSize, drawWindow, LONGEST_MOVE } from "./shapes.js";
 
 /** @import {DrawnNode, Scene} from "./types.js" */
 /** @import {Fold, Layout, Place} from "./layout.js" */
-
-const CORNER = 7;
-const DROP = { least: 22, most: 34 };
-const UNDER_NODE = 22;
 
 export class TreeView {
   /** @type {Scene | null} */
@@ -89,9 +77,9 @@ class Drawing {
     const line = lineTo(scene.nodes, scene.current);
     const [root] = line;
     this.onPath = new Set(line);
-    this.onBestLine = new Set(root?.parent === null ? bestLine(scene.nodes, root.id) : []);
-    this.isDecided = scene.step >= root?.close;
-    this.showsBestLine = this.isDecided || line.length === 1;
+    // The best line is a preview before the search begins, and the answer when it is over.
+    const showsBestLine = root?.parent === null && (line.length === 1 || scene.step >= root.close);
+    this.onBestLine = new Set(showsBestLine ? bestLine(scene.nodes, root.id) : []);
   }
 
   layers() {
@@ -105,7 +93,7 @@ class Drawing {
         {},
         ...this.layout.places.map((place) => (place.node ? this.node(place, place.node) : this.fold(place))),
       ),
-      svg("g", { class: "marks" }, ...edges.flatMap((edge) => edge.marks)),
+      svg("g", { class: "marks" }, ...edges.map((edge) => edge.mark)),
     ];
   }
 
@@ -128,57 +116,30 @@ class Drawing {
   }
 
   /** @param {Place} place */
-  edge({ node, fold, x, y, above }) {
+  edge(place) {
+    const { node, fold } = place;
     const { step, layout } = this.scene;
-    const from = /** @type {Place} */ (above);
-    const [top, bottom] = [from.y + HALF_HEIGHT, y - HALF_HEIGHT];
-    const isWhole = layout === "whole";
-    // In Whole, edges fan out from under the window; in Path, they drop from a common rail.
-    const fork = isWhole
-      ? top + (from.node?.states.some((state) => state.window) ? UNDER_NODE - 1 : 0)
-      : bottom - Math.max(DROP.least, Math.min(DROP.most, (bottom - top - UNDER_NODE) * 0.65));
-    const turn = Math.sign(x - from.x) * Math.min(CORNER, Math.abs(x - from.x) / 2);
-    const d = isWhole
-      ? `M${from.x} ${top}V${fork}L${x} ${bottom}`
-      : `M${from.x} ${top}V${fork}H${x - turn}Q${x} ${fork} ${x} ${fork + CORNER}V${bottom}`;
-    const isFuture = node ? step < node.open : fold?.toCome;
-    const isSkipped = node?.shape === "skipped" && !isFuture;
-    const isOnPath = node && this.onPath.has(node) && !isSkipped;
-    const isBest = node && this.onBestLine.has(node);
-    const look = isOnPath ? "on-path" : isFuture ? "future" : isSkipped ? "skipped" : "";
-    const width = node && from.node && this.edgeWidth(node, from.node);
-    const style = width ? `stroke-width: ${width}` : null;
-    const lines = [svg("path", { d, style, class: `edge ${look} ${node?.tone ?? ""}` })];
-    if (isBest && !width && this.showsBestLine) {
-      lines[0].classList.add("best");
-      lines.push(svg("path", { d, class: "edge best-gap" }));
-    }
-
-    /** @param {number} share of the way down the edge's last part */
-    const along = (share) => [isWhole ? from.x + share * (x - from.x) : x, fork + share * (bottom - fork)];
-    const marks = [];
-    if (node && isSkipped && node.skip) {
-      // In Path the slashes cut the rail or, where the edge drops straight down, the shape.
-      const isOnRail = Math.abs(x - from.x) > 40;
-      const [markX, markY] = isWhole ? along(0.42) : isOnRail ? [x - 3 * turn, fork] : [x, y - 2];
-      const angle = isWhole ? (Math.atan2(from.x - x, bottom - fork) * 180) / Math.PI : isOnRail ? 90 : 0;
-      const slashes = node.skip === "cutoff" ? "M-7 1l14 -6M-7 6l14 -6" : "M-7 3l14 -6";
-      marks.push(
-        svg("path", { class: "slash", d: slashes, transform: `translate(${markX} ${markY}) rotate(${angle})` }),
-      );
-    }
-    if (node?.move) {
-      const text = clipped(node.move, LONGEST_MOVE);
-      const [moveX, moveY] = isWhole ? along(0.72) : [x, Math.max(fork + 10, bottom - 16)];
-
-      const isChosen = node.best && from.node && step >= from.node.close;
-      const look = `move${isFuture || isSkipped ? " faint" : ""}${isOnPath || isChosen ? " strong" : ""}`;
-
-      const plate = { x: -textWidth(text) / 2 - 3, y: -7, width: textWidth(text) + 6, height: 14, rx: 4 };
-      const transform = `translate(${moveX} ${moveY})`;
-      marks.push(svg("g", { class: look, transform }, svg("rect", plate), svg("text", {}, text)));
-    }
-    return { lines, marks, order: isOnPath ? 4 : isBest && this.isDecided ? 3 : look ? Number(isBest) : 2 };
+    const from = /** @type {Place} */ (place.above);
+    const parent = /** @type {DrawnNode} */ (from.node);
+    const isWeighted = stateAt(parent, step)?.weight != null;
+    const hasNote = isWeighted || parent.states.some((state) => state.window);
+    const course = (layout === "whole" ? straight : isWeighted ? curved : railed)(from, place, hasNote);
+    const isFuture = node ? step < node.open : fold?.kind === "to come";
+    const isSkipped = node ? node.shape === "skipped" && !isFuture : fold?.kind === "skipped";
+    const isOnPath = node != null && this.onPath.has(node) && !isSkipped;
+    const isBest = node != null && !isWeighted && this.onBestLine.has(node);
+    const look = isOnPath ? "on-path" : isFuture ? "future" : isSkipped ? "skipped" : isWeighted ? "weighted" : "";
+    const style = node && isWeighted && !isFuture ? `stroke-width: ${this.edgeWidth(node, parent)}` : null;
+    const lines = [
+      svg("path", { d: course.d, style, class: `edge ${look} ${isBest ? "best" : ""} ${node?.tone ?? ""}` }),
+      isBest && svg("path", { d: course.d, class: "edge best-gap" }),
+    ];
+    const isStrong = isOnPath || (node?.best && !isWeighted && step >= parent.close);
+    const mark =
+      node && isSkipped && node.skip
+        ? drawSlashes(node.skip === "cutoff" ? 2 : 1, course)
+        : node?.move && drawMove(node.move, isStrong ? "strong" : isFuture || isSkipped ? "faint" : "", course);
+    return { lines, mark, order: isOnPath ? 4 : isBest ? 3 : isFuture ? 0 : isSkipped ? 1 : 2 };
   }
 
   /**
@@ -187,8 +148,8 @@ class Drawing {
    * @param {DrawnNode} parent
    */
   edgeWidth(node, parent) {
-    const [own, all] = [node, parent].map((end) => stateAt(end, this.scene.step)?.weight);
-    return own == null ? null : (1 + 8 * Math.min(1, own / (all || 1)) ** 0.75).toFixed(1);
+    const [own, all] = [node, parent].map((end) => stateAt(end, this.scene.step)?.weight ?? 0);
+    return (1 + Math.min(own, 14 * Math.min(1, own / (all || 1)))).toFixed(1);
   }
 
   /**
@@ -225,7 +186,9 @@ class Drawing {
    */
   underneath(node, state, expanded) {
     if (state.weight != null) return drawNote(grouped(state.weight));
-    if (node.skip && node.skip !== "cutoff") return drawNote(node.skip);
+    // The slashes take the place of a skipped move's name.
+    if (node.skip)
+      return !expanded && drawNote(clipped(node.move, LONGEST_MOVE), node.skip === "cutoff" ? "" : node.skip);
     if (state.window && (expanded || this.scene.step < node.close)) return drawWindow(state);
     return !expanded && node.size > 1 && this.scene.step >= node.close && drawSize(node.size);
   }
@@ -241,13 +204,13 @@ class Drawing {
 
   /** @param {Place} place */
   fold({ x, y, fold }) {
-    const { count, parent, toCome } = /** @type {Fold} */ (fold);
+    const { count, parent, kind } = /** @type {Fold} */ (fold);
     return svg(
       "g",
       { class: "node more", "data-more": parent, transform: `translate(${x} ${y})` },
       svg("title", {}, "List all the moves (T)"),
       ...drawShape("leaf", `+${grouped(count)}`),
-      toCome && drawNote("to come"),
+      kind && drawNote(kind),
     );
   }
 }
