@@ -4,13 +4,11 @@ from math import inf, isnan
 
 from treeviz.analysis.families import ROOTS, Families, Family, Member
 from treeviz.analysis.phrasing import PLAYERS, Link, Narration, Numbers, Part, move_link, spelled
-from treeviz.analysis.transpositions import Positions
+from treeviz.analysis.transpositions import NEAR_STEPS, Positions
 from treeviz.reporting.wording import counted
 from treeviz_traces import vocabulary as codes
 from treeviz_traces.search import Search
 from treeviz_traces.vocabulary import CHANCE, ENTER, LEAF, MAX, MIN
-
-_TABLE_REACH = 200_000  # steps: the inspector looks further back for the node that stored an entry
 
 _WHY_OPENED = {
     codes.NULL_MOVE_SEARCH: "The parent passes, to see whether it is ahead even without a move.",
@@ -116,7 +114,7 @@ class Narrator:
             return title, ["The program gives this node a value that is not a number."]
         if member.reason != codes.TABLE_HIT:
             return title, [_LEAF_SENTENCES.get(member.reason, _LEAF_SENTENCES[codes.NO_REASON]).format(value)]
-        stored = self._positions.stored_by(member.step, _TABLE_REACH)
+        stored = self._positions.stored_by(member.step, NEAR_STEPS)
         who = "An earlier visit" if stored is None else Link(f"Step {stored:,}", stored)
         return title, [who, f" searched this position, so it is not searched again. The table gives {value}."]
 

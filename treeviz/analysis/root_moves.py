@@ -4,11 +4,12 @@ from itertools import pairwise
 from math import inf, isnan
 from typing import NamedTuple
 
-from treeviz.analysis.families import Families, Family, Member
+from treeviz.analysis.families import HORIZON, Families, Family, Member
 from treeviz.analysis.phrasing import PLAYERS, Link, Numbers, Part, move_link
 from treeviz.analysis.simulations import GrowingTree, decimals
+from treeviz.analysis.transpositions import NEAR_STEPS, Positions
 from treeviz.reporting.wording import counted
-from treeviz_traces.vocabulary import CHANCE, ENTER, LOWER, MAX, UPPER
+from treeviz_traces.vocabulary import CHANCE, ENTER, LOWER, MAX, TABLE_HIT, UPPER
 
 MOST_ROOT_MOVES = 64
 
@@ -34,14 +35,27 @@ def searched_root_moves(families: Families) -> list[RootMove]:
     played = next((child for child in moves if child.name == search.move), family.best)
     sign = -1 if root.side == MAX else 1
     moves.sort(key=lambda child: (child is not played, inf if isnan(child.value) else sign * child.value))
+    positions = Positions(search)
     explained = []
     for child in moves[:MOST_ROOT_MOVES]:
-        line = [child, *families.best_line(child)]
+        line = _expected_line(families, positions, child)
         value = "skipped" if child.is_skipped else numbers.label(child.value, child.bound)
         links = [Link(member.name, member.step) for member in line]
         verdict = _verdict(family, line, played, numbers)
         explained.append(RootMove(value, families.size(child), child is played, links, verdict))
     return explained
+
+
+def _expected_line(families: Families, positions: Positions, move: Member) -> list[Member]:
+    """A line that ends in a table hit goes on below the node that stored the entry."""
+    line = [move, *families.best_line(move)]
+    while line[-1].reason == TABLE_HIT and len(line) < HORIZON:
+        stored = positions.stored_by(line[-1].step, NEAR_STEPS)
+        rest = [] if stored is None else families.best_line(families.member(stored))
+        if not rest:
+            break
+        line += rest
+    return line
 
 
 def _verdict(family: Family, line: list[Member], played: Member | None, numbers: Numbers) -> list[Part]:

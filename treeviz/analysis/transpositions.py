@@ -14,6 +14,7 @@ from treeviz_traces.vocabulary import ENTER, LEAF, TABLE_HIT
 if TYPE_CHECKING:
     import networkx as nx
 
+NEAR_STEPS = 200_000  # a reach that takes no noticeable time
 _CHUNK = 65_536
 _CACHED_CHUNKS = 8
 

@@ -17,5 +17,5 @@ def notebook_html(shown: Trace | Search) -> str:
     """The offline replay, in a frame that can reach nothing of the notebook."""
     if not shown.steps or (isinstance(shown, Trace) and not shown[-1].steps):
         return f"<pre>{escape(repr(shown))}</pre>"
-    page = replay_page(shown, None, _MOST_STEPS) if isinstance(shown, Trace) else search_page(shown, "", _MOST_STEPS)
+    page = replay_page(shown, None, _MOST_STEPS) if isinstance(shown, Trace) else search_page(shown, _MOST_STEPS)
     return f'<div><iframe {_FRAME} srcdoc="{escape(page)}"></iframe></div>'

@@ -8,6 +8,9 @@ import numpy as np
 from treeviz.analysis.breakpoints import matching_steps
 from treeviz.reporting.wording import counted, printable
 from treeviz.viewer.bundling import page
+from treeviz.checker.api import check
+from treeviz.checker.report import CheckReport
+from treeviz.viewer.findings import findings_json
 from treeviz.viewer.drawing import Json
 from treeviz.viewer.inspection import Inspector
 from treeviz.viewer.overview import incomplete_notice
@@ -22,21 +25,28 @@ MOST_OFFLINE_STEPS = 50_000
 
 def replay_page(trace: Trace, search: int | None = None, most_steps: int = MOST_OFFLINE_STEPS) -> str:
     """A search of more than `most_steps` loses its deepest plies or else its later steps, and the page says so."""
-    whole = trace.search(search)
-    is_foldable = whole.steps > most_steps and not whole.is_mcts
-    plies = _plies_that_fit(whole, most_steps) if is_foldable else 0
-    if not plies:
-        return search_page(whole, Path(trace.name).name, most_steps, incomplete_notice(trace))
-    folded = Selector(whole.index, plies=plies).extract(trace).search()
-    notice = f"Folded to {counted(plies, 'ply', 'plies')}: the whole search has {whole.steps:,} steps."
-    return search_page(folded, Path(trace.name).name, most_steps, f"{notice} {incomplete_notice(trace)}")
+    shown = whole = trace.search(search)
+    notice, report = incomplete_notice(trace), check(trace, search=whole.index)
+    if whole.steps > most_steps and not whole.is_mcts and (plies := _plies_that_fit(whole, most_steps)):
+        shown = Selector(whole.index, plies=plies).extract(trace).search()
+        notice = f"Folded to {counted(plies, 'ply', 'plies')}: the whole search has {whole.steps:,} steps. {notice}"
+    return _page(shown, Path(trace.name).name, most_steps, notice, report, is_folded=shown is not whole)
 
 
-def search_page(search: Search, title: str, most_steps: int, notice: str = "") -> str:
-    if search.steps > most_steps:
+def search_page(search: Search, most_steps: int) -> str:
+    """A search apart from its trace, which can be neither folded nor checked."""
+    return _page(search, f"Search {search.index}", most_steps, "", None, is_folded=False)
+
+
+def _page(search: Search, title: str, most_steps: int, notice: str, report: CheckReport | None, is_folded: bool) -> str:
+    steps = range(min(search.steps, most_steps))
+    if len(steps) < search.steps:
         notice = f"These are the first {most_steps:,} of the search's {search.steps:,} steps. {notice}"
-    answers = _answers(search, range(min(search.steps, most_steps))) | {"title": printable(title), "notice": notice}
-    return page(title or "Search", "viewer/offline", answers)
+    replay = Replay(search, kept_families=len(steps))
+    has_all_steps = len(steps) == search.steps and not is_folded
+    findings = findings_json(report, search.index, replay.node_id if has_all_steps else None)
+    answers = _answers(replay, steps) | {"title": printable(title), "notice": notice.strip(), "findings": findings}
+    return page(title, "viewer/offline", answers)
 
 
 def _plies_that_fit(search: Search, most_steps: int) -> int:
@@ -46,9 +56,9 @@ def _plies_that_fit(search: Search, most_steps: int) -> int:
     return max(0, int(np.searchsorted(steps_by_ply.cumsum(), most_steps, side="right")) - 1)
 
 
-def _answers(search: Search, steps: range) -> Json:
+def _answers(replay: Replay, steps: range) -> Json:
     """What the server would be asked, in each view of the numbers."""
-    replay = Replay(search, kept_families=len(steps))
+    search = replay.search
     summary = replay.summary() | {"steps": len(steps), "windowSteps": len(steps)}
     summary["canBeWhole"] &= len(steps) == search.steps
     events = list(search.events(0, steps.stop))

@@ -8,6 +8,9 @@ from dash import Dash, html
 from dash.development.base_component import Component
 
 from treeviz.analysis.breakpoints import matching_steps
+from treeviz.app.checking import Checks
+from treeviz.viewer.drawing import Json
+from treeviz.viewer.findings import findings_json
 from treeviz.app.components import empty_state, widget
 from treeviz.app.routes import json_route
 from treeviz.app.screen import Screen
@@ -48,8 +51,10 @@ def _nothing_recorded(view: View, index: int) -> Component:
 def register(app: Dash, workspace: Workspace) -> None:
     kept = lru_cache(_KEPT_REPLAYS)(Replay)
     building = Lock()
+    checks = Checks()
 
     def replay(view: View) -> Replay:
+        checks.give_way()
         with building:  # or two first requests would each work out the structure of a large search
             return kept(view.search())
 
@@ -59,6 +64,13 @@ def register(app: Dash, workspace: Workspace) -> None:
     def step(view: View) -> int:
         return view.integer("step") or 0
 
+    def window(view: View) -> Json:
+        flagged = checks.flagged(view.trace(), view.search().index)
+        return replay(view).window(step(view), view.integer("focus"), view.flag("own"), flagged)
+
+    def findings(view: View) -> Json:
+        return findings_json(checks.report(view.trace()), view.search().index, replay(view).node_id)
+
     def find(view: View) -> int | None:
         condition, text = view.text("condition") or "", view.text("text") or ""
         if condition == "path":
@@ -67,7 +79,7 @@ def register(app: Dash, workspace: Workspace) -> None:
 
     answers: dict[str, Callable[[View], object]] = {
         "summary": lambda view: replay(view).summary(),
-        "window": lambda view: replay(view).window(step(view), view.integer("focus"), view.flag("own")),
+        "window": window,
         "node": lambda view: replay(view).inspector.inspect(node(view), view.flag("own")),
         "children": lambda view: replay(view).children(
             node(view), view.text("order") or "index", view.flag("descending"), view.flag("own")
@@ -77,12 +89,8 @@ def register(app: Dash, workspace: Workspace) -> None:
         "overview": lambda view: replay(view).overview(),
         "why": lambda view: replay(view).why(),
         "find": find,
-        "findings": lambda view: {
-            "headline": "Not checked.",
-            "tally": "Not checked",
-            "findings": [],
-            "notChecked": [],
-            "searches": {},
+        "findings": findings,
+        "searches": {},
             "flags": [],
             "steps": [],
         },

@@ -6,6 +6,7 @@ import { el, svg } from "./dom.js";
 
 const CELL = 40;
 const MARGIN = 18;
+const CHESS_PIECE = /[♔-♟]/;
 
 /**
  * @param {Cell} cell
@@ -26,7 +27,7 @@ function drawCell({ row, column, text, owner, is_last, height }, style) {
     });
   return svg(
     "g",
-    { class: `cell ${owner == null ? "vacant" : `owner-${owner}`}` },
+    { class: `cell ${owner == null ? "vacant" : `owner-${owner}`}${(row + column) % 2 ? " odd" : ""}` },
     plate(style === "marks" ? 2 : 4, "plate"),
     is_last && plate(1, "last"),
     text && svg("text", { x: x + CELL / 2, y: y + tall / 2 }, text),
@@ -77,7 +78,7 @@ function drawPicture(picture, onMove) {
   return svg(
     "svg",
     {
-      class: `board ${picture.style}`,
+      class: `board ${picture.cells.some((cell) => CHESS_PIECE.test(cell.text)) ? "chess" : picture.style}`,
       viewBox: `${-left - 3} -3 ${width + left + 6} ${tall + 6}`,
       style: `--columns: ${picture.columns}`,
       role: "group",

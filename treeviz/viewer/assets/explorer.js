@@ -6,7 +6,7 @@ import { childrenOf, lineTo } from "./nodes.js";
 /** @import {Player} from "./player.js" */
 /** @import {Scene} from "./types.js" */
 
-const MOST_CRUMBS = 9;
+const CRUMB_CHARACTERS = 56;
 
 /** @template {Scene} Shown */
 export class Explorer {
@@ -45,11 +45,12 @@ export class Explorer {
   /** @param {Scene} scene */
   drawCrumbs({ nodes, current, selected }) {
     const line = lineTo(nodes, selected ?? current);
-    const shown = line.slice(line.length > MOST_CRUMBS ? 1 - MOST_CRUMBS : 0);
+    let room = CRUMB_CHARACTERS;
+    const shown = line.slice(1 + line.findLastIndex((node) => (room -= 3 + Math.min(12, node.move.length)) < 0));
     const crumbs = shown.map((node) =>
       button(node.parent == null ? "root" : clipped(node.move, 12), () => this.select(node.id), { class: "quiet" }),
     );
-    fill(this.crumbs, shown[0].parent != null && el("span", { class: "muted" }, `${shown[0].ply} plies`), ...crumbs);
+    fill(this.crumbs, shown[0].parent != null && el("span", { class: "muted" }, "…"), ...crumbs);
   }
 
   focus() {

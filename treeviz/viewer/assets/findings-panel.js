@@ -52,12 +52,7 @@ export function findingsPanel(controls, checking) {
       el("p", {}, evidence),
       el("p", {}, el("strong", {}, "Mend: "), mend),
       source && sourceView(source),
-      step != null &&
-        el(
-          "div",
-          {},
-          button(place, () => controls.openSearch(search, step), { class: "link" }),
-        ),
+      el("p", {}, step == null ? place : button(place, () => controls.openSearch(search, step), { class: "link" })),
     );
 
   checking.then(

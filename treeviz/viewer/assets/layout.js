@@ -13,7 +13,7 @@ export const GUTTER = 66;
 const RIGHT_MARGIN = 16;
 const TOP = 28;
 const BOTTOM = 40;
-const ROW = { least: 80, most: 124 };
+const ROW = { least: 80, weighted: 100, most: 124 };
 const SLOT = { least: 66, most: 124 };
 const MOST_ZOOM = 1.4;
 const MOST_ROWS = 7;
@@ -151,7 +151,9 @@ function spineOf({ nodes, current, selected, tip, folded }, rows) {
  * @returns {Layout}
  */
 export function pathLayout(scene, width, height) {
-  const rows = Math.max(3, Math.min(MOST_ROWS, 1 + Math.floor((height - TOP - BOTTOM) / ROW.least)));
+  const isWeighted = scene.nodes.get(scene.current)?.states[0]?.weight != null;
+const leastRow = isWeighted ? ROW.weighted : ROW.least;
+const rows = Math.max(3, Math.min(MOST_ROWS, 1 + Math.floor((height - TOP - BOTTOM) / leastRow)));
   const rowHeight = rowHeightFor(height, Math.min(rows, scene.plies + 1));
   const spine = spineOf(scene, rows);
   const room = Math.max(3 * SLOT.least, width - GUTTER - RIGHT_MARGIN);

@@ -143,7 +143,7 @@ export function nodePanel(controls) {
       el(
         "div",
         { class: "row" },
-        el("h2", {}, node.parent == null ? "The root" : `After move ${clipped(node.move, 40)}`),
+        el("h2", {}, node.parent == null ? "The root" : `${node.shape === "skipped" ? "Move" : "After move"} ${clipped(node.move, 40)}`),
         el("span", { class: "muted spacer" }, `ply ${grouped(node.ply)}`),
         frame.selected != null && el("span", { class: "chip" }, "selected"),
       ),

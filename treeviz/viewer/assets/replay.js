@@ -1,14 +1,15 @@
 /** The replay of one search: ties the tree, the panels and the keys to the player. */
 
 import { showChildTable } from "./child-table.js";
-import { button, clipped, el, fill, segmented } from "./dom.js";
+import { button, el, fill, segmented } from "./dom.js";
+import { Explorer } from "./explorer.js";
 import { findingsPanel } from "./findings-panel.js";
 import { showGoTo } from "./go-to.js";
 import { Inspector, logPanel } from "./inspector.js";
 import { bindKeys } from "./keys.js";
 import { narrationView } from "./narration.js";
 import { nodePanel } from "./node-panel.js";
-import { bestLine, childrenOf, lineTo } from "./nodes.js";
+import { bestLine } from "./nodes.js";
 import { numberLine } from "./number-line.js";
 import { overview } from "./overview.js";
 import { Player } from "./player.js";
@@ -38,15 +39,11 @@ import { Windows } from "./windows.js";
  * @property {Node[]} [actions] for the end of the headline
  */
 
-const CRUMB_CHARACTERS = 56;
-
-export class Replay {
-  /** @type {Frame | null} */
-  frame = null;
+/** @extends {Explorer<Frame>} */
+export class Replay extends Explorer {
   /** @type {Findings | null} */
   findings = null;
-  /** @type {Set<number>} */
-  folded = new Set();
+  
 
   /**
    * @param {HTMLElement} element
@@ -64,7 +61,8 @@ export class Replay {
    * @param {Record<string, any>} summary
    */
   constructor(host, summary) {
-    const { source, state = {} } = host;
+    super();
+const { source, state = {} } = host;
     this.host = host;
     this.summary = summary;
     this.selected = state.node != null && state.node >= 0 && state.node < summary.steps ? state.node : null;
@@ -82,11 +80,10 @@ export class Replay {
       openSearch: (search, step) => this.openSearch(search, step),
     };
     this.tree = new TreeView({
-      onSelect: (node) => this.select(node),
-      onFold: (node) => this.toggleFold(node),
+      ...this.treeHandlers(),
       onMore: (node) => this.showTable(node),
     });
-    this.crumbs = el("nav", { class: "crumbs", "aria-label": "Path from the root" });
+    
     this.story = el("div", { class: "story", "aria-live": "polite" });
     this.status = el("span", { class: "row" });
     this.panels = [overview(this.controls), numberLine((node) => this.selectLeafUnder(node))];
@@ -147,13 +144,13 @@ export class Replay {
   /** @param {number} step */
   async draw(step) {
     const { own } = this.windows;
-    const wanted = this.selected;
+    if (this.frame && this.frame.step !== step) this.selected = null;
+const wanted = this.selected;
     const shown = await this.windows.at(step, wanted);
     const selected = wanted != null && shown.nodes.has(wanted) ? wanted : null;
     const { layout, folded, summary } = this;
     const frame = { ...shown, step, selected, own, layout, folded, plies: summary.plies, flags: this.findings?.flags };
-    const isNewStep = this.frame != null && this.frame.step !== step;
-    if (isNewStep) frame.selected = this.selected = null;
+    
     this.frame = frame;
     this.tree.draw(frame);
     this.drawCrumbs(frame);
@@ -162,18 +159,7 @@ export class Replay {
       narrationView(frame.narration, (node) => this.select(node)),
     );
     for (const panel of [...this.panels, this.inspector]) panel.update(frame);
-    this.host.onChange?.({ step, node: frame.selected });
-  }
-
-  /** @param {Frame} frame */
-  drawCrumbs({ nodes, current, selected }) {
-    const line = lineTo(nodes, selected ?? current);
-    let room = CRUMB_CHARACTERS;
-    const shown = line.slice(1 + line.findLastIndex((node) => (room -= 3 + Math.min(12, node.move.length)) < 0));
-    const crumbs = shown.map((node) =>
-      button(node.parent == null ? "root" : clipped(node.move, 12), () => this.select(node.id), { class: "quiet" }),
-    );
-    fill(this.crumbs, shown[0].parent != null && el("span", { class: "muted" }, "…"), ...crumbs);
+    this.host.onChange?.({ step, node: selected });
   }
 
   toolbar() {
@@ -225,12 +211,7 @@ export class Replay {
     /** @param {string} key @param {(back: boolean) => unknown} jump */
     const bothWays = (key, jump) => ({ [key]: () => jump(false), [key.toUpperCase()]: () => jump(true) });
     return {
-      ArrowDown: () => this.stepOut(0),
-      ArrowUp: () => this.stepOut(1),
-      "Shift+ArrowLeft": () => this.selectSibling(-1),
-      "Shift+ArrowRight": () => this.selectSibling(1),
-      "Shift+ArrowUp": () => this.select(this.focus()?.parent ?? this.selected),
-      "Shift+ArrowDown": () => this.selectChild(),
+      ...super.keys(),
       ...bothWays("c", (back) => this.runTo("cutoff", back)),
       ...bothWays("s", (back) => this.runTo("pass", back)),
       ...bothWays("p", (back) => this.summary.mcts && this.runTo("phase", back)),
@@ -238,9 +219,6 @@ export class Replay {
       ...bothWays("t", () => this.showTable()),
       "[": () => this.openSearch(this.summary.search - 1),
       "]": () => this.openSearch(this.summary.search + 1),
-      Enter: () => this.toggleFold(this.focus()?.id),
-      Escape: () => this.fit(),
-      0: () => this.fit(),
       "/": () => this.goTo(),
     };
   }
@@ -258,26 +236,6 @@ export class Replay {
     if (findings.flags.length) this.redraw();
   }
 
-  focus() {
-    return this.frame?.nodes.get(this.frame.selected ?? this.frame.current);
-  }
-
-  redraw() {
-    return this.player.seek(this.player.step);
-  }
-
-  /** @param {number} step */
-  seek(step) {
-    this.selected = null;
-    return this.player.seek(step);
-  }
-
-  /** @param {number | null} node */
-  select(node) {
-    this.selected = node;
-    return this.redraw();
-  }
-
   /** @param {number} node */
   async selectLeafUnder(node) {
     for (let leaf = /** @type {number | undefined} */ (node); leaf != null && this.frame;) {
@@ -286,29 +244,9 @@ export class Replay {
     }
   }
 
-  /** @param {number} direction */
-  selectSibling(direction) {
-    const node = this.focus();
-    if (!node || !this.frame) return;
-    const siblings = childrenOf(this.frame.nodes, node.parent);
-    this.select((siblings[siblings.indexOf(node) + direction] ?? node).id);
-  }
-
-  selectChild() {
-    const node = this.focus();
-    if (node && this.frame) this.select((childrenOf(this.frame.nodes, node.id)[0] ?? node).id);
-  }
-
-  /** @param {number} levels 0 steps over the current node's subtree; 1 finishes its parent */
-  async stepOut(levels) {
-    if (this.summary.mcts) return this.runTo(levels ? "pass" : "phase", false);
-    await this.redraw();
-    if (!this.frame) return;
-    const { nodes, current, step } = this.frame;
-    const line = lineTo(nodes, current);
-    const node = line.at(-1 - levels) ?? line[0];
-    const next = childrenOf(nodes, node.parent).find((sibling) => sibling.open === step + 1);
-    return this.seek(node.close > step ? node.close : (next?.close ?? step + 1));
+  /** @param {number} levels */
+  stepOut(levels) {
+    return this.summary.mcts ? this.runTo(levels ? "pass" : "phase", false) : super.stepOut(levels);
   }
 
   /**
@@ -340,17 +278,6 @@ export class Replay {
     if (search === this.summary.search) return step != null && this.seek(step);
     if (search >= 0 && search < (this.host.searches ?? 0))
       this.host.onSearch?.(search, { step, tab: this.inspector.tab });
-  }
-
-  /** @param {number | undefined} node */
-  toggleFold(node) {
-    if (node != null && !this.folded.delete(node) && this.frame?.nodes.get(node)?.children) this.folded.add(node);
-    this.redraw();
-  }
-
-  fit() {
-    this.folded.clear();
-    this.select(null);
   }
 
   goTo() {

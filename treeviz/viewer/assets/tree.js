@@ -187,8 +187,8 @@ class Drawing {
   underneath(node, state, expanded) {
     if (state.weight != null) return drawNote(grouped(state.weight));
     // The slashes take the place of a skipped move's name.
-    if (node.skip)
-      return !expanded && drawNote(clipped(node.move, LONGEST_MOVE), node.skip === "cutoff" ? "" : node.skip);
+    const isNamed = !expanded && !(node.ghost && node.move === String(node.index));
+if (node.skip) return isNamed && drawNote(clipped(node.move, LONGEST_MOVE), node.skip === "cutoff" ? "" : node.skip);
     if (state.window && (expanded || this.scene.step < node.close)) return drawWindow(state);
     return !expanded && node.size > 1 && this.scene.step >= node.close && drawSize(node.size);
   }
