@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = 30_000
 
 
 def chromium_path():

@@ -28,7 +28,6 @@ _OPPOSITE_BOUND = (codes.NO_BOUND, codes.EXACT, codes.UPPER, codes.LOWER)
 _ONLY_A_TEST = codes.NULL_MOVE_SEARCH | codes.PROBE
 
 
-
 @dataclass(slots=True, eq=False)
 class Member:
     """A visited node or a skipped move. `start` is its stand-pat score, and `chosen` the code of its best move."""

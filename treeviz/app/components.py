@@ -67,7 +67,8 @@ def table(data: Table, link: Callable[[int, int], str | None] | None = None) -> 
 def chart(data: Chart, height: int = 300, **graph: Any) -> Component:
     """The title is left to the card around it. `shell.css` gives text and grid the colours of the theme."""
     figure = plotly_figure(data)
-    figure["layout"] |= {"title": None, "margin": {"l": 56, "r": 12, "t": 12, "b": 44}}
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}  # above, since agents' names are long
+    figure["layout"] |= {"title": None, "legend": legend, "margin": {"l": 56, "r": 12, "t": 12, "b": 44}}
     return dcc.Graph(figure=figure, config={"displayModeBar": False}, style={"height": height}, **graph)
 
 

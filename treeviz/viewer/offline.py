@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from treeviz.analysis.breakpoints import matching_steps
-from treeviz.reporting.wording import counted, printable
-from treeviz.viewer.bundling import page
 from treeviz.checker.api import check
 from treeviz.checker.report import CheckReport
-from treeviz.viewer.findings import findings_json
+from treeviz.reporting.wording import counted, printable
+from treeviz.viewer.bundling import page
 from treeviz.viewer.drawing import Json
+from treeviz.viewer.findings import findings_json
 from treeviz.viewer.inspection import Inspector
 from treeviz.viewer.overview import incomplete_notice
 from treeviz.viewer.replay import Replay

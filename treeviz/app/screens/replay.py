@@ -9,12 +9,12 @@ from dash.development.base_component import Component
 
 from treeviz.analysis.breakpoints import matching_steps
 from treeviz.app.checking import Checks
-from treeviz.viewer.drawing import Json
-from treeviz.viewer.findings import findings_json
 from treeviz.app.components import empty_state, widget
 from treeviz.app.routes import json_route
 from treeviz.app.screen import Screen
 from treeviz.app.workspace import View, Workspace
+from treeviz.viewer.drawing import Json
+from treeviz.viewer.findings import findings_json
 from treeviz.viewer.move_orders import move_orders
 from treeviz.viewer.overview import incomplete_notice, search_strip
 from treeviz.viewer.replay import Replay
@@ -90,10 +90,6 @@ def register(app: Dash, workspace: Workspace) -> None:
         "why": lambda view: replay(view).why(),
         "find": find,
         "findings": findings,
-        "searches": {},
-            "flags": [],
-            "steps": [],
-        },
         "searches": lambda view: search_strip(view.trace()),
     }
     for question, answer in answers.items():

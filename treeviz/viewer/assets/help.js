@@ -72,7 +72,7 @@ export function helpView() {
 
 export function legendView() {
   const signs = legend().flatMap(([sign, meaning]) => [
-    el("dt", {}, svg("svg", { class: "legend", viewBox: "-32 -19 64 38", width: 64, height: 38 }, sign)),
+    el("dt", {}, svg("svg", { class: "sketch", viewBox: "-32 -19 64 38", width: 64, height: 38 }, sign)),
     el("dd", {}, meaning),
   ]);
   return el("dl", { class: "signs" }, ...signs);

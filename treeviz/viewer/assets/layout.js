@@ -152,8 +152,8 @@ function spineOf({ nodes, current, selected, tip, folded }, rows) {
  */
 export function pathLayout(scene, width, height) {
   const isWeighted = scene.nodes.get(scene.current)?.states[0]?.weight != null;
-const leastRow = isWeighted ? ROW.weighted : ROW.least;
-const rows = Math.max(3, Math.min(MOST_ROWS, 1 + Math.floor((height - TOP - BOTTOM) / leastRow)));
+  const leastRow = isWeighted ? ROW.weighted : ROW.least;
+  const rows = Math.max(3, Math.min(MOST_ROWS, 1 + Math.floor((height - TOP - BOTTOM) / leastRow)));
   const rowHeight = rowHeightFor(height, Math.min(rows, scene.plies + 1));
   const spine = spineOf(scene, rows);
   const room = Math.max(3 * SLOT.least, width - GUTTER - RIGHT_MARGIN);

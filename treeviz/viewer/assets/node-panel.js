@@ -79,7 +79,7 @@ async function showMoveOrders(node, controls) {
     );
   });
   const height = Math.max(0, ...edges.map((edge) => point(edge.to).y + 14));
-  const graph = svg("svg", { class: "legend", viewBox: `0 0 660 ${height}` }, ...drawn);
+  const graph = svg("svg", { class: "sketch", viewBox: `0 0 660 ${height}` }, ...drawn);
   const dialog = showDialog("Transpositions", el("p", {}, text), edges.length > 0 && graph);
 }
 
@@ -143,7 +143,13 @@ export function nodePanel(controls) {
       el(
         "div",
         { class: "row" },
-        el("h2", {}, node.parent == null ? "The root" : `${node.shape === "skipped" ? "Move" : "After move"} ${clipped(node.move, 40)}`),
+        el(
+          "h2",
+          {},
+          node.parent == null
+            ? "The root"
+            : `${node.shape === "skipped" ? "Move" : "After move"} ${clipped(node.move, 40)}`,
+        ),
         el("span", { class: "muted spacer" }, `ply ${grouped(node.ply)}`),
         frame.selected != null && el("span", { class: "chip" }, "selected"),
       ),

@@ -43,7 +43,6 @@ import { Windows } from "./windows.js";
 export class Replay extends Explorer {
   /** @type {Findings | null} */
   findings = null;
-  
 
   /**
    * @param {HTMLElement} element
@@ -62,7 +61,7 @@ export class Replay extends Explorer {
    */
   constructor(host, summary) {
     super();
-const { source, state = {} } = host;
+    const { source, state = {} } = host;
     this.host = host;
     this.summary = summary;
     this.selected = state.node != null && state.node >= 0 && state.node < summary.steps ? state.node : null;
@@ -83,7 +82,7 @@ const { source, state = {} } = host;
       ...this.treeHandlers(),
       onMore: (node) => this.showTable(node),
     });
-    
+
     this.story = el("div", { class: "story", "aria-live": "polite" });
     this.status = el("span", { class: "row" });
     this.panels = [overview(this.controls), numberLine((node) => this.selectLeafUnder(node))];
@@ -145,12 +144,12 @@ const { source, state = {} } = host;
   async draw(step) {
     const { own } = this.windows;
     if (this.frame && this.frame.step !== step) this.selected = null;
-const wanted = this.selected;
+    const wanted = this.selected;
     const shown = await this.windows.at(step, wanted);
     const selected = wanted != null && shown.nodes.has(wanted) ? wanted : null;
     const { layout, folded, summary } = this;
     const frame = { ...shown, step, selected, own, layout, folded, plies: summary.plies, flags: this.findings?.flags };
-    
+
     this.frame = frame;
     this.tree.draw(frame);
     this.drawCrumbs(frame);

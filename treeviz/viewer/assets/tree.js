@@ -188,7 +188,8 @@ class Drawing {
     if (state.weight != null) return drawNote(grouped(state.weight));
     // The slashes take the place of a skipped move's name.
     const isNamed = !expanded && !(node.ghost && node.move === String(node.index));
-if (node.skip) return isNamed && drawNote(clipped(node.move, LONGEST_MOVE), node.skip === "cutoff" ? "" : node.skip);
+    if (node.skip)
+      return isNamed && drawNote(clipped(node.move, LONGEST_MOVE), node.skip === "cutoff" ? "" : node.skip);
     if (state.window && (expanded || this.scene.step < node.close)) return drawWindow(state);
     return !expanded && node.size > 1 && this.scene.step >= node.close && drawSize(node.size);
   }

@@ -1,0 +1,108 @@
+"""What the app's server refuses, and how the commands start it."""
+
+import http.client
+import json
+import socket
+import subprocess
+import sys
+from secrets import token_hex
+from urllib.parse import urlencode, urlsplit
+from urllib.request import urlopen
+
+import pytest
+
+import treeviz
+from sample_searches import TEXTBOOK
+from treeviz_traces.limits import MAX_UPLOAD_BYTES
+
+
+def request(server, path, body=None, **headers):
+    connection = http.client.HTTPConnection(urlsplit(server.url).netloc)
+    headers = {name.replace("_", "-"): value for name, value in headers.items()}
+    connection.request("GET" if body is None else "POST", path, body, headers)
+    with connection.getresponse() as response:
+        return response.status, response.read()
+
+
+def ask(server, question, body=None, **params):
+    return json.loads(request(server, f"/api/{question}?{urlencode(params)}", body)[1])
+
+
+@pytest.fixture
+def server(serve):
+    return serve(treeviz.search(TEXTBOOK, record=True).trace)
+
+
+def test_only_its_own_pages_are_answered(server):
+    summary = "/api/replay/summary"
+    assert urlsplit(server.url).hostname == "127.0.0.1"
+    assert request(server, summary)[0] == 200
+    assert request(server, summary, Origin=server.url, Sec_Fetch_Site="same-origin")[0] == 200
+    assert request(server, "/replay", Sec_Fetch_Site="cross-site", Sec_Fetch_Mode="navigate")[0] == 200
+    for path in ("/", summary, "/_dash-layout", "/app/assets/shell.js"):
+        for host in ("example.test", "127.0.0.1.example.test", "localhost:1@example.test", ""):
+            assert request(server, path, Host=host)[0] == 403
+        for origin in ("http://example.test", "null", "http://127.0.0.1:1"):
+            assert request(server, path, Origin=origin)[0] == 403
+        assert request(server, path, Sec_Fetch_Site="same-site", Sec_Fetch_Mode="no-cors")[0] == 403
+
+
+def test_a_request_cannot_name_a_file(server, tmp_path):
+    other = tmp_path / "other.tvz"
+    treeviz.search(TEXTBOOK, output=other)
+    assert "is not open" in ask(server, "replay/summary", trace=other)["error"]
+    for path in ("/app/assets/../shell.py", "/app/assets/%2e%2e/shell.py", "/assets/../shell.py"):
+        assert b"def build_app" not in request(server, path)[1]
+
+
+def test_a_trace_cannot_make_it_run_or_read_a_file(server, tmp_path):
+    game, proof, secret = tmp_path / "game.py", tmp_path / "ran", token_hex()
+    game.write_text(f"open({str(proof)!r}, 'w').close()  # {secret}")
+    with treeviz.Recorder(tmp_path / "sent.tvz") as recorder, recorder.search(game=f"{game}:Game", tree=str(game)):
+        recorder.enter(None, 0, 1)
+        recorder.leaf("a", 1)
+        recorder.exit(1)
+    name = ask(server, "upload", (tmp_path / "sent.tvz").read_bytes(), name=game)["answer"]
+    replies = [ask(server, f"replay/{question}", trace=name) for question in ("summary", "window", "node", "findings")]
+    assert all("answer" in reply for reply in replies)
+    assert secret not in json.dumps(replies)
+    assert not proof.exists()
+
+
+def test_uploads_are_limited_and_explained(server):
+    _, refusal = request(server, "/api/upload", b"", Content_Length=str(MAX_UPLOAD_BYTES + 1))
+    assert b"limited to 512 MB" in refusal
+    assert "notes.txt" in ask(server, "upload", b"a shopping list", name="notes.txt")["error"]
+    assert list(server.workspace.traces) == ["1"]
+
+
+@pytest.mark.parametrize(
+    ("question", "params", "cause"),
+    [
+        ("window", {"step": 99}, "steps 0 to 16"),
+        ("window", {"step": "x"}, "whole number"),
+        ("node", {"node": -1}, "no step -1"),
+        ("summary", {"search": 4}, "no search 4"),
+        ("find", {"condition": "path", "text": "0 7"}, "unknown move '7'"),
+        ("find", {"condition": "value", "text": "high"}, "not a number"),
+    ],
+)
+def test_a_bad_question_gets_its_cause(server, question, params, cause):
+    assert cause in ask(server, f"replay/{question}", **params)["error"]
+
+
+def test_view_refuses_a_missing_file_and_a_busy_port(cli):
+    assert "nothing.tvz" in cli("view", "nothing.tvz", "--no-browser").refusal()
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        assert "in use" in cli("view", "--port", busy.getsockname()[1], "--no-browser").refusal()
+
+
+def test_demo_prints_an_address_that_opens_compare():
+    command = [sys.executable, "-m", "treeviz", "demo", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            address = next(word for word in process.stdout.readline().split() if word.startswith("http"))
+            with urlopen(address) as response:
+                assert response.url == f"{address}compare?trace=1&b=2"
+        finally:
+            process.terminate()
