@@ -97,7 +97,7 @@ class Engine:
 
     def is_cut(self, value, alpha, beta):
         if self.fault == "wrong end":
-            return value >= alpha > -32000
+            return value >= beta or value >= alpha > -32000
         return self.fault != "no cutoff" and (value > beta if self.uses("strict") else value >= beta)
 
     def expand(self, position, arrival, depth, alpha, beta):

@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from treeviz.checker import simulations, walk
 from treeviz.checker.findings import NotChecked, gather_findings, gather_gaps
 from treeviz.checker.ledger import Ledger
+from treeviz.checker.positions import MOST_POSITIONS
 from treeviz.checker.registry import INSPECTORS, RULES, rule_named
 from treeviz.checker.report import CheckReport
 from treeviz.reporting.wording import counted
@@ -61,13 +62,14 @@ class _Checker:
         self._progress = progress
         self._selected = selector.searches(trace)
         self._nodes = sum(search.totals.nodes for search in self._selected)
-        has_table_hits = any(map(_has_table_hits, self._selected))
+        hit_keys = _hit_keys(self._selected)
         # A table may be kept from search to search, so the earlier ones are read too, in silence.
-        self._read = trace.searches[: self._selected[-1].index + 1] if has_table_hits else self._selected
+        self._read = trace.searches[: self._selected[-1].index + 1] if hit_keys else self._selected
         self._events = sum(search.steps for search in self._read)
         self._done = 0
         has_left_out = any(search.totals.left_out for search in self._read)
-        ledger = self._ledger = Ledger(trace.catalogue.labels, self._events, has_table_hits, has_left_out)
+        mover_bits = 2 if any(search.info.get("mover_bits") == 2 for search in self._read) else 0
+        ledger = self._ledger = Ledger(trace.catalogue.labels, hit_keys, mover_bits, has_left_out)
         if selector.path:
             top = selector.node(trace)
             ledger.only_path = top.path
@@ -146,5 +148,10 @@ class _Checker:
         return list(dict.fromkeys(gaps))
 
 
-def _has_table_hits(search: Search) -> bool:
-    return not search.is_mcts and any((batch["reason"] == TABLE_HIT).any() for batch in search.batches(["reason"]))
+def _hit_keys(searches: list[Search]) -> list[int]:
+    """A look ahead at two columns, so that the pass need remember only the positions that will be asked for."""
+    keys: set[int] = set()
+    for search in searches:
+        for batch in search.batches(["reason", "key"]):
+            keys.update(batch["key"][batch["reason"] == TABLE_HIT][: MOST_POSITIONS - len(keys)].tolist())
+    return list(keys)

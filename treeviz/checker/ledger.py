@@ -99,15 +99,15 @@ _IGNORED.explain("", "")
 class Ledger:
     """Also tells the rules about the search that is being read."""
 
-    def __init__(self, labels: list[str], events: i64, has_table_hits: bool, has_left_out: bool) -> None:
+    def __init__(self, labels: list[str], hit_keys: list[int], mover_bits: i64, has_left_out: bool) -> None:
         self.labels = labels
-        self.events = events
-        self.has_table_hits = has_table_hits
+        self.hit_keys = hit_keys  # of the trace's table hits; 0 stands for those with none
+        self.mover_bits = mover_bits  # how many of a key's low bits say who moves
         self.has_left_out = has_left_out
         self.visits = vec[Visit]([Visit(0)])
         self.tree = Tree()
         self.accounts: list[Account] = []
-        self.techniques: i64 = TABLE if has_table_hits else 0
+        self.techniques: i64 = TABLE if hit_keys else 0
         self.gaps: dict[tuple[str, str], int] = {}
         self.shallowest_leaf: i64 = 2**31
         self.nodes: i64 = 0
@@ -123,7 +123,6 @@ class Ledger:
         self.result_site: i64 = 0
         self.is_captured = False  # every exemption is then stated, and none is inferred
         self.is_whole = True  # its root is the real one, not the top of an exported subtree
-        self.mover_bits: i64 = 0  # the low bits of a key that say who moves
         self.passes: i64 = 0
         self.pass_number: i64 = 0  # from 1
         self._highest = vec[float]()  # of the leaves at each ply, in the root's view
@@ -133,7 +132,6 @@ class Ledger:
     def begin_search(self, index: int, info: dict[str, Any], result: Result, passes: int) -> None:
         self.search, self.info, self.result, self.passes, self.pass_number = index, info, result, passes, 0
         self.is_captured, self.is_whole = "function" in info, not info.get("path")
-        self.mover_bits = 2 if info.get("mover_bits") == 2 else 0
 
     def account(self, rule: Rule) -> Account:
         self.accounts.append(Account(rule, 1 << len(self.accounts)))

@@ -46,7 +46,7 @@ or weak. [The checker](checker.md) says how to run them, and `treeviz check --ex
 
 
 def _list_rules() -> dict[str, Rule]:
-    ledger = Ledger([], 0, False, False)
+    ledger = Ledger([], [], 0, False)
     for inspector in INSPECTORS:
         inspector(ledger)
     rules = sorted((account.rule for account in ledger.accounts), key=lambda rule: rule.level != "error")

@@ -113,8 +113,9 @@ class Backup(Inspector):
             return
         unless: i64 = 0
         if not ledger.is_captured:
-            if _is_near(value, best) and self._see_discount(value, best):
+            if _is_near(value, best):
                 unless = ADJUSTING
+                self._see_discount(value, best)
             if value > best and node.ply:
                 unless |= STANDING_PAT
                 self._see_own_value(node)
@@ -156,19 +157,14 @@ class Backup(Inspector):
         if len(self._own_values) < _ENOUGH:
             self._own_values.add(node.value)
 
-    def _see_discount(self, value: float, best: float) -> bool:
-        """Say whether the change is a win's distance, or the same discount as before."""
+    def _see_discount(self, value: float, best: float) -> None:
+        """Count a step of win distance, or the same discount as the first."""
         if abs(best) >= _LEAST_WIN and abs(best) - abs(value) == 1.0:
             self._discounted += _ENOUGH
-            return True
-        if best == 0 or not _LEAST_DISCOUNT <= value / best < 1.0:
-            return False
-        if self._discounted == 0:
-            self._discount = value / best
-        if abs(value / best - self._discount) > _DISCOUNT_ROUNDING:
-            return False
-        self._discounted += 1
-        return True
+        elif _LEAST_DISCOUNT <= value / best < 1.0:
+            self._discount = self._discount or value / best
+            if abs(value / best - self._discount) <= _DISCOUNT_ROUNDING:
+                self._discounted += 1
 
     def _judge_adjusted(self, node: Visit) -> None:
         """The adjustment is not known. But a side whose values only ever follow its worst child is wrong."""

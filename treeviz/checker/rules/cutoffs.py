@@ -82,6 +82,7 @@ class Cutoffs(Inspector):
         # Skips with no reason given, by whether they look like futility pruning.
         self._like_futility: i64 = 0
         self._far_from_leaves: i64 = 0
+        self._hopeless: i64 = 0  # futility mostly strikes where no move has reached α, or between searched moves
         self._has_marked_futility = False
 
     def see_node(self, node: Visit) -> None:
@@ -109,7 +110,9 @@ class Cutoffs(Inspector):
         like, unlike = self._like_futility, self._far_from_leaves
         if ledger.techniques & STANDING_PAT:
             like, unlike = like + unlike, 0  # quiescence hides how far the depth limit is
-        if like >= max(1 if ledger.techniques & RE_SEARCHING else _ENOUGH, _ENOUGH * unlike):
+        is_selective = ledger.techniques & (RE_SEARCHING | STANDING_PAT) != 0
+        is_typical = _ENOUGH * self._hopeless >= like or (self._hopeless > 0 and self._far_from_leaves == 0)
+        if is_typical and like >= max(1 if is_selective else _ENOUGH, _ENOUGH * unlike):
             ledger.techniques |= FORWARD_PRUNING
 
     def _judge_stop(self, node: Visit) -> None:
@@ -139,13 +142,13 @@ class Cutoffs(Inspector):
             tally.explain(self._evidence(node, reach), _mend(node))
 
     def _see_unexplained_skip(self, node: Visit, reach: float) -> None:
-        is_frontier = (
-            node.height <= (_FRONTIER_PLIES if reach <= node.alpha else 1) or 0 < node.depth <= _FRONTIER_PLIES
-        )
-        if (node.traits & RESUMED or reach == -INFINITY) and is_frontier:
-            self._like_futility += _ENOUGH
-        elif node.traits & RESUMED or (is_frontier and (node.ply > 1 or reach <= node.alpha)):
-            self._like_futility += 1
+        is_hopeless = reach <= node.alpha or node.traits & RESUMED != 0
+        is_frontier = node.height <= (_FRONTIER_PLIES if is_hopeless else 1) or 0 < node.depth <= _FRONTIER_PLIES
+        # No cutoff, right or wrong, goes on to a later move or comes before the first.
+        weight = _ENOUGH if node.traits & RESUMED or reach == -INFINITY else 1
+        self._hopeless += weight if is_hopeless else 0
+        if is_frontier or node.traits & RESUMED:
+            self._like_futility += weight
         else:
             self._far_from_leaves += 1
 

@@ -4,11 +4,11 @@
 
 from typing import Final, final
 
-from librt.vecs import vec
 from mypy_extensions import i16, i32, i64, u8
 
 from treeviz.checker.inspector import Inspector
 from treeviz.checker.ledger import RE_SEARCHING, SHARED_ENTRIES, Ledger
+from treeviz.checker.positions import MOST_POSITIONS, Positions, Proofs
 from treeviz.checker.rule import Rule
 from treeviz.checker.visit import CEILING_PROVEN, FLOOR_PROVEN, GUESSED, HAS_WINDOW, UNJUDGED, Visit
 from treeviz_traces.vocabulary import EXACT, LOWER, NO_BOUND, TABLE_HIT, UNKNOWN_DEPTH, UPPER
@@ -42,52 +42,20 @@ UNSOUND_HIT: Final = Rule(
     echo_of=("state-not-restored", "move-not-applied", "wrong-backup", "wrong-window"),
 )
 
-MOST_POSITIONS: Final = 1 << 21
-_NEVER: Final = -1
 _TO_THE_END: Final = 32767
 _LEAST_UNSEEN_SHARE: Final = 0.1
-_FULL: Final = (
-    f"{{}} hit positions that came after the first {MOST_POSITIONS // 4 * 3:,}, which is all that the checker keeps"
-)
-
-
-@final
-class Positions:
-    """For each board: its last result, and the greatest depths at which any search proved a floor and a ceiling.
-
-    Nothing is ever evicted, since a forgotten proof would turn into a false error.
-    """
-
-    def __init__(self, most: i64) -> None:
-        size = 16
-        while size < min(2 * most, MOST_POSITIONS):
-            size *= 2
-        self._mask: i64 = size - 1
-        self.room: i64 = size // 4 * 3
-        zeros = memoryview(bytes(8 * size))
-        self.key = vec[i64](zeros.cast("q"))
-        self.value = vec[float](zeros.cast("d"))  # as the program saw it
-        self.step = vec[i32](zeros.cast("i")[:size])
-        self.search = vec[i32](zeros.cast("i")[:size])
-        self.floor_depth = vec[i16](zeros.cast("h")[:size])
-        self.ceiling_depth = vec[i16](zeros.cast("h")[:size])
-        self.movers = vec[u8](zeros[:size])  # a bit for each mover that it was searched for
-
-    def find(self, key: i64) -> i64:
-        """The key's place, or the empty one where it would go."""
-        place = ((key ^ key >> 21 ^ key >> 42) & 0x7FFFFFFF) * 1_664_543 >> 7 & self._mask
-        while self.key[place] != key and self.key[place] != 0:
-            place = place + 1 & self._mask
-        return place
+_NO_KEY: Final = "{} hit the table with no position key, or in a trace that leaves nodes out"
+_UNSEEN: Final = "{} hit a position that the trace had not searched"
+_TOO_MANY: Final = f"{{}} hit other positions than the first {MOST_POSITIONS:,}, which is all that the checker keeps"
 
 
 @final
 class Table(Inspector):
     def __init__(self, ledger: Ledger) -> None:
         super().__init__(ledger)
-        self.reads_leaves = ledger.has_table_hits
+        self.reads_leaves = len(ledger.hit_keys) > 0
         self._account = ledger.account(UNSOUND_HIT)
-        self._positions = Positions(ledger.events if ledger.has_table_hits else 0)
+        self._positions = Positions([self._board(key) for key in ledger.hit_keys], len(ledger.hit_keys))
         self._hits: i64 = 0
         self._unseen_hits: i64 = 0
 
@@ -102,32 +70,27 @@ class Table(Inspector):
     def see_node(self, node: Visit) -> None:
         if not self.reads_leaves or node.key == 0:
             return
-        positions, board = self._positions, self._board(node)
-        place = positions.find(board)
-        if positions.key[place] == 0:
-            if positions.room == 0:
-                return
-            positions.room -= 1
-            positions.key[place] = board
-            positions.floor_depth[place] = positions.ceiling_depth[place] = _NEVER
+        proofs = self._positions.find(self._board(node.key))
+        if proofs is None:
+            return
         depth = _TO_THE_END if node.depth == UNKNOWN_DEPTH or not node.traits & GUESSED else self._depth_searched(node)
         if node.traits & FLOOR_PROVEN:
-            positions.floor_depth[place] = i16(max(depth, i64(positions.floor_depth[place])))
+            proofs.floor_depth = max(i16(depth), proofs.floor_depth)
         if node.traits & CEILING_PROVEN:
-            positions.ceiling_depth[place] = i16(max(depth, i64(positions.ceiling_depth[place])))
-        positions.value[place] = node.value if node.maximises() else -node.value
-        positions.step[place], positions.search[place] = i32(node.step), i32(self.ledger.search)
-        positions.movers[place] |= u8(self._mover_bit(node))
+            proofs.ceiling_depth = max(i16(depth), proofs.ceiling_depth)
+        proofs.value = node.value if node.maximises() else -node.value
+        proofs.step, proofs.search = i32(node.step), i32(self.ledger.search)
+        proofs.movers |= u8(self._mover_bit(node))
 
     def end_trace(self) -> None:
         ledger = self.ledger
-        if ledger.is_captured and not ledger.has_table_hits:
+        if ledger.is_captured and not self.reads_leaves:
             self._account.judged = True  # the program has no table
         if float(self._unseen_hits) > _LEAST_UNSEEN_SHARE * float(self._hits):
             ledger.techniques |= SHARED_ENTRIES
 
-    def _board(self, node: Visit) -> i64:
-        return node.key >> self.ledger.mover_bits or 1
+    def _board(self, key: i64) -> i64:
+        return key >> self.ledger.mover_bits or 1
 
     def _mover_bit(self, node: Visit) -> i64:
         """In negamax, a position that does not say who moves is the same for both sides."""
@@ -160,65 +123,63 @@ class Table(Inspector):
         return True
 
     def _judge_hit(self, hit: Visit) -> None:
-        ledger, positions = self.ledger, self._positions
+        ledger = self.ledger
         if hit.key == 0 or ledger.has_left_out:
-            ledger.note_gap(
-                UNSOUND_HIT.name, "{} hit the table with no position key, or in a trace that leaves nodes out"
-            )
+            ledger.note_gap(UNSOUND_HIT.name, _NO_KEY)
             return
-        place = positions.find(self._board(hit))
+        proofs = self._positions.find(self._board(hit.key))
+        if proofs is None:
+            ledger.note_gap(UNSOUND_HIT.name, _TOO_MANY)
+            return
         self._hits += 1
-        if positions.key[place] == 0:
-            if positions.room:
-                self._unseen_hits += 1
-            ledger.note_gap(
-                UNSOUND_HIT.name, "{} hit a position that the trace had not searched" if positions.room else _FULL
-            )
+        if proofs.movers == 0:
+            self._unseen_hits += 1
+            ledger.note_gap(UNSOUND_HIT.name, _UNSEEN)
             return
-        if positions.value[place] != (hit.value if hit.maximises() else -hit.value):
+        if proofs.value != (hit.value if hit.maximises() else -hit.value):
             return
-        if not i64(positions.movers[place]) & self._mover_bit(hit):
+        if not i64(proofs.movers) & self._mover_bit(hit):
             if hit.value != 0:
-                self._flag_other_side(hit, place)
+                self._flag_other_side(hit, proofs)
             return
-        floor_depth, ceiling_depth = i64(positions.floor_depth[place]), i64(positions.ceiling_depth[place])
+        floor_depth, ceiling_depth = i64(proofs.floor_depth), i64(proofs.ceiling_depth)
         if max(floor_depth, ceiling_depth) < hit.depth:
-            self._flag_shallow(hit, place, max(floor_depth, ceiling_depth))
+            self._flag_shallow(hit, proofs, max(floor_depth, ceiling_depth))
         elif (
             hit.traits & HAS_WINDOW
             or hit.bound == EXACT
             or (hit.bound not in (LOWER, UPPER) and not ledger.techniques & RE_SEARCHING)
         ):
             if hit.value > hit.alpha and floor_depth < max(hit.depth, 0):
-                self._flag_bound(hit, place, -1.0)
+                self._flag_bound(hit, proofs, -1.0)
             elif hit.value < hit.beta and ceiling_depth < max(hit.depth, 0):
-                self._flag_bound(hit, place, 1.0)
+                self._flag_bound(hit, proofs, 1.0)
 
-    def _source(self, place: i64) -> str:
-        search, step = i64(self._positions.search[place]), i64(self._positions.step[place])
+    def _source(self, proofs: Proofs) -> str:
+        search, step = i64(proofs.search), i64(proofs.step)
         return f"Step {step}" if search == self.ledger.search else f"Step {step} of search {search}"
 
-    def _flag_other_side(self, hit: Visit, place: i64) -> None:
+    def _flag_other_side(self, hit: Visit, proofs: Proofs) -> None:
         tally = self.ledger.flag(self._account, hit, hit.site, SHARED_ENTRIES)
         if tally.is_new:
             tally.explain(
-                f"{self.ledger.where(hit)} reused {hit.say(hit.value)} from the table. {self._source(place)} stored it "
-                "for the same board, but with the other side to move.",
+                f"{self.ledger.where(hit)} reused {hit.say(hit.value)} from the table. {self._source(proofs)} stored "
+                f"it for the same board, but with the other side to move.",
                 "Put the side to move in the table's key.",
             )
 
-    def _flag_shallow(self, hit: Visit, place: i64, depth: i64) -> None:
+    def _flag_shallow(self, hit: Visit, proofs: Proofs, depth: i64) -> None:
         # A win holds at any depth.
         toward = 1.0 if hit.value > 0 else -1.0
         tally = self.ledger.suspect(self._account, hit, hit.site, SHARED_ENTRIES, toward * hit.sign, abs(hit.value), -1)
         if tally.is_new:
             tally.explain(
                 f"{self.ledger.where(hit)} needs a search of depth {hit.depth}, but reused {hit.say(hit.value)} from "
-                f"the table. {self._source(place)} stored it from a search of depth {depth}.",
+                f"the table. {self._source(proofs)} stored it from a search of depth {depth}.",
                 "Store the depth with each value, and reuse only an entry that is at least as deep.",
             )
 
-    def _flag_bound(self, hit: Visit, place: i64, toward: float) -> None:
+    def _flag_bound(self, hit: Visit, proofs: Proofs, toward: float) -> None:
         """`toward` is the direction in which the true value may lie, for the hit's mover."""
         ledger = self.ledger
         tally = ledger.suspect(self._account, hit, hit.site, SHARED_ENTRIES, toward * hit.sign, toward * hit.value, -1)
@@ -227,7 +188,7 @@ class Table(Inspector):
             meaning = "at least" if (toward > 0) == hit.maximises() else "at most"
             tally.explain(
                 f"{ledger.where(hit)} reused {value} from the table, in the window "
-                f"{hit.say_window(hit.alpha, hit.beta)}. {self._source(place)} stored it after "
+                f"{hit.say_window(hit.alpha, hit.beta)}. {self._source(proofs)} stored it after "
                 f"{'a cutoff' if toward > 0 else 'no move reached its window'}, so it means {meaning} {value}.",
                 "Store whether each value is exact, lower or upper; reuse a bound only when it closes the window.",
             )
