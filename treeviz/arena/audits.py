@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isclose, isnan
 from typing import Literal, NamedTuple
 
@@ -10,9 +10,11 @@ from librt.random import Random
 
 from treeviz.arena.position_lists import GameAt, Position
 from treeviz.reporting.wording import number
-from treeviz_engine.evaluation import HIGHEST_EVALUATION, Evaluation
+from treeviz_engine.evaluation import HIGHEST_EVALUATION, Evaluation, WeightedSum
 from treeviz_engine.failure import GameCodeError
 from treeviz_engine.game import FIRST, SECOND, Game
+from treeviz_engine.games.grid import GridState
+from treeviz_engine.games.kalah_board import KalahState
 from treeviz_traces.errors import TreevizError, shorten
 
 _MOST_AUDITED = 300
@@ -104,6 +106,9 @@ class Auditor:
             if _differ(first, -second):
                 text = f"it gives {number(first)} for {one} but {number(second)} for {other}, not {number(-first)}."
                 yield Evidence(abs(first + second), position, text)
+            elif (swapped := _with_sides_swapped(evaluation, game)) and all(_differ(first, v) for v in swapped):
+                text = f"it gives {number(first)} for {one}, but {number(swapped[0])} for {other} in {one}'s place."
+                yield Evidence(abs(first - swapped[0]), position, text)
 
     def _under_symmetries(self, evaluation: Evaluation) -> Iterator[Evidence]:
         for position, game in self._samples:
@@ -134,6 +139,32 @@ class Auditor:
             if len(wins) >= _FEWEST_WINS and min(wins) > 0 and min(wins) >= (1 - _WIN_SPREAD) * max(wins):
                 return min(wins)
         return None
+
+
+class _Shown(Game):
+    """A state to show to a user's function. No rules stand behind it."""
+
+    def __init__(self, state: object) -> None:
+        super().__init__()
+        self._state = state
+
+    def state(self) -> object:
+        return self._state
+
+
+def _with_sides_swapped(evaluation: Evaluation, game: Game) -> list[float]:
+    """A user's values for SECOND, were it given FIRST's pieces. Where colours have their own squares, mirror too."""
+    state = None if isinstance(evaluation, WeightedSum) else game.state()
+    states: list[object] = []
+    if isinstance(state, KalahState):
+        states = [replace(state, pits=state.pits[::-1], stores=state.stores[::-1], to_move=3 - state.to_move)]
+    elif isinstance(state, GridState):
+        grids = (tuple(tuple(-cell % 3 for cell in row[::step]) for row in state.grid) for step in (1, -1))
+        states = [replace(state, grid=grid, to_move=3 - state.to_move) for grid in grids]
+    try:
+        return [value_of(evaluation, _Shown(swapped), SECOND) for swapped in states]
+    except TreevizError:  # no game reaches such a position, so the function need not cope with it
+        return []
 
 
 def _differ(one: float, other: float) -> bool:

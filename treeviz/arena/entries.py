@@ -13,8 +13,9 @@ from treeviz.arena.lineup import GAME, Lineup, agent_role, digest
 from treeviz.arena.match_file import MAX_AGENTS
 from treeviz.arena.openings import MAX_OPENING_PLIES, default_plies, openings
 from treeviz.arena.rules import Entrant, Rules
-from treeviz.arena.user_code import named_files, users_module, with_imports
-from treeviz_engine.spec import Spec, Trust
+from treeviz.arena.user_code import users_module, with_imports
+from treeviz_engine.registry import named_files
+from treeviz_engine.spec import Spec
 from treeviz_traces.errors import LimitError, TreevizError, shorten
 
 AgentSource: TypeAlias = object
@@ -60,7 +61,6 @@ def enter(
     opening_plies: int | None = None,
     self_play: bool = False,
     timeout: float | None = None,
-    trust: Trust = Trust.USER,
 ) -> Lineup:
     entries = named(agents)
     if not entries:
@@ -76,13 +76,12 @@ def enter(
         raise TreevizError("a person cannot play in a match. Use: treeviz play")
 
     code = _UserCode()
-    if trust >= Trust.USER:
-        code.add(GAME, game)
-        for index, (_, source) in enumerate(entries):
-            code.add(agent_role(index), source)
+    code.add(GAME, game)
+    for index, (_, source) in enumerate(entries):
+        code.add(agent_role(index), source)
     entrants = tuple(Entrant(name, describe(source)) for name, source in entries)
     rules = Rules(describe(game), entrants, int(seed), 0, bool(self_play) or len(entries) == 1, 0.0, code.digests)
-    lineup = Lineup(rules, code.objects, tuple(code.import_folders), trust)
+    lineup = Lineup(rules, code.objects, tuple(code.import_folders))
 
     start = lineup.make_game()
     for index in range(len(entries)):
@@ -106,9 +105,8 @@ class _UserCode:
         self.import_folders: list[Path] = []
 
     def add(self, role: str, source: object) -> None:
-        for spec in _specs(source):
-            for name in [spec] if role == GAME and os.path.isfile(spec) else named_files(spec):  # noqa: PTH113
-                self._add_file(Path(name), Path(name).parent)
+        for name in named_files(*_specs(source)):
+            self._add_file(Path(name), Path(name).parent)
         if not isinstance(source, str | os.PathLike):
             self._add_object(role, source)
 

@@ -121,7 +121,7 @@ class EvalsReport(Report):
         return Table("Against each other", columns, [list(asdict(pair).values()) for pair in self.pairs])
 
     def _disagreements_table(self) -> Table:
-        titles = ("Position", "Reached by", "Best", "Evaluation", "Plays")
+        titles = ("Position", "Moves or board", "Best", "Evaluation", "Plays")
         columns = [*map(Column, titles), Column("Regret", rounded), Column("Value"), Column("Terms")]
         rows = [
             (

@@ -9,10 +9,9 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from treeviz.arena.rules import Rules
-from treeviz.arena.user_code import named_files
 from treeviz_engine.agent import Agent
 from treeviz_engine.game import Game
-from treeviz_engine.registry import make_agent, make_game
+from treeviz_engine.registry import make_agent, make_game, named_files
 from treeviz_engine.spec import Trust
 from treeviz_traces.errors import TreevizError, shorten
 
@@ -97,7 +96,7 @@ class Lineup:
     def packed(self) -> "Lineup":
         """The same, for a machine that does not have the user's files."""
         specs = [self.rules.game, *(entrant.spec for entrant in self.rules.entrants)]
-        typed = {*self.files, *(name for spec in specs for name in named_files(spec))}
+        typed = {*self.files, *named_files(*specs)}
         parcel = Parcel(
             {_place(name): Path(name).read_bytes() for name in self.files},
             _place("."),

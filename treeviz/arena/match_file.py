@@ -62,18 +62,16 @@ def read_match(path: Path) -> SavedMatch:
         raise missing_file(path)
     with path.open("rb") as file:
         saved = _read_header(file.readline(MAX_LINE_BYTES).removeprefix(_BYTE_ORDER_MARK).strip(), path)
-        unfinished = None
+        maybe_cut = False
         for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_BYTES + 1), b""), 2):
             if len(line) > MAX_LINE_BYTES:
                 raise LimitError(f"{path}, line {number}: over the limit of {MAX_LINE_BYTES:,} bytes for a line.")
-            if not line.strip():
-                continue
-            kind = _read_entry(line.strip(), saved)
-            if unfinished and kind != "plan":
-                saved.damaged_lines.append(unfinished)
-            # A kill can cut only the last line of a sitting, and each sitting starts with a plan.
-            unfinished = number if kind is None and not line.rstrip().endswith(b"}") else None
-            if kind is None and not unfinished:
+            kind = _read_entry(line.strip(), saved) if line.strip() else "blank"
+            # A kill cuts only the last line of a sitting: the file ends in it, or the next plan follows at once.
+            if kind == "plan" and maybe_cut:
+                saved.damaged_lines.pop()
+            maybe_cut = kind is None and not _CHECKSUM.search(line)
+            if kind is None and (line.endswith(b"\n") or not maybe_cut):
                 saved.damaged_lines.append(number)
     return saved
 

@@ -26,6 +26,10 @@ def signed_elo(elo: float) -> str:
     return f"{elo:+.0f}" if abs(elo) >= 100 else f"{elo:+.1f}" if abs(elo) >= 0.05 else "0"
 
 
+def _hundredths(elo: float) -> str:
+    return f"{elo:.2f}" if isfinite(elo) else number(elo)
+
+
 def interval_text(low: float, high: float) -> str:
     return f"{signed_elo(low)} to {signed_elo(high)}"
 
@@ -167,7 +171,7 @@ class MatchReport(Report):
             Column("Against"),
             Column("Pairs scoring 0 ½ 1 1½ 2"),
             Column("Score", "{:.1%}".format),
-            *(Column(title, "{:.2f}".format) for title in ("Elo", "±", "Normalised", "± ")),
+            *(Column(title, _hundredths) for title in ("Elo", "±", "Normalised", "± ")),
         ]
         rows = [
             (

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -20,6 +21,7 @@ MAX_FILE_BYTES = 32 * 2**20
 _COLUMNS = ("moves", "move list", "move sequence", "sequence", "opening", "fen", "epd", "board", "position", "line")
 _LIST_MARK = re.compile(r"(?:\d+[.):]|[-*•]|position \d+:)\s+", re.IGNORECASE)
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)(?:\s.*)?$|^(?:#|//).*[a-z]{3}.*", re.IGNORECASE)
+_EPD_OPERATIONS = re.compile(r"^((?:\w+/){7}\w+ [wb] \S+ \S+) [a-zA-Z].*")
 _PACKED = re.compile(r"(\d{2,})(\s+[-+]?\d+)?")
 _PROSE = re.compile(r"(?!(?:\S*/){3}).*[^\W\d_]{3}.*")
 _EMPTY = re.compile(r"[\s,;\"]*|[\[\]]|[-=_]{9,}|-{3}|={3,}")
@@ -82,7 +84,7 @@ def _content(item: object) -> str | list[object]:
 def _text_entries(text: str, path: Path) -> Iterator[Entry]:
     lines = text.replace("\u00a0", " ").split("\n")
     for number, line in enumerate(lines, 1):
-        line = _COMMENT.sub("", line.strip()).strip()
+        line = _EPD_OPERATIONS.sub(r"\1", _COMMENT.sub("", line.strip()).strip())
         if header := _header(line):
             yield from _table_entries(path, lines[number:], number, *header)
             return
@@ -127,7 +129,9 @@ class _Reader:
     def __init__(self, game_at: GameAt, where: str) -> None:
         self._game_at = game_at
         self._where = where
-        self._first_moves = game_at(Position()).legal_names()
+        start = game_at(Position())
+        self._first_moves = start.legal_names()
+        self._board_height = len(start.text().splitlines())
         self._has_digit_moves = all(len(name) == 1 and name.isdigit() for name in self._first_moves)
 
     def read(self, entries: list[Entry], is_file: bool) -> PositionList:
@@ -188,28 +192,34 @@ class _Reader:
     def _next(self, entries: list[Entry], index: int, is_file: bool, from_one: bool) -> tuple[Position, int]:
         """The position that starts at this entry, and how many entries it takes."""
         content = entries[index].content
+        rows = _adjoining_rows(entries, index) if is_file else [str(content)]
+        printed = "\n".join(rows[: self._board_height])
+        # A row of seed counts may also be legal as moves. A whole board, word for word as we print it, is a board.
+        with suppress(TreevizError):
+            if 1 < self._board_height <= len(rows) and self._board(printed).text().split() == printed.split():
+                return Position((), printed), self._board_height
         try:
-            return self._checked(Position(self._moves(content, from_one))), 1
+            position = Position(self._moves(content, from_one))
+            self._game_at(position)
+            return position, 1
         except TreevizError as error:
-            if not isinstance(content, str):
-                raise
             problem = error
-        rows = []
-        for offset, entry in enumerate(entries[index : index + (_TALLEST_BOARD if is_file else 1)]):
-            if entry.line != entries[index].line + offset:
-                break
-            rows.append(str(entry.content))
-        for height in sorted(range(1, len(rows) + 1), key=lambda height: (height > 1, -height)):
-            try:
-                return self._checked(Position((), "\n".join(rows[:height]).strip('"'))), height
-            except TreevizError as error:
-                if height == 1 and "/" in content:
-                    problem = error
+        if isinstance(content, str):
+            rows[1:] = takewhile(lambda row: not self._is_board(row), rows[1:])
+            for height in (1, *range(len(rows), 1, -1)):
+                if self._is_board(board := "\n".join(rows[:height]).strip('"')):
+                    return Position((), board), height
+            if "/" in content:
+                self._board(content)
         raise problem
 
-    def _checked(self, position: Position) -> Position:
-        self._game_at(position)
-        return position
+    def _board(self, text: str) -> Game:
+        return self._game_at(Position((), text))
+
+    def _is_board(self, text: str) -> bool:
+        with suppress(TreevizError):
+            return bool(text) and self._board(text) is not None
+        return False
 
     def _moves(self, content: str | list[object], from_one: bool) -> tuple[str, ...]:
         moves = parse_moves(content) if isinstance(content, list) else self._typed_moves(content)
@@ -231,3 +241,8 @@ class _Reader:
             raise TreevizError("this looks like a row of a table. Add a header that calls one column 'moves'.")
         moves = [move for move in parse_moves(text) if move]
         return parse_moves(moves[0]) if len(moves) == 1 and moves[0] not in self._first_moves else moves
+
+
+def _adjoining_rows(entries: list[Entry], index: int) -> list[str]:
+    block = entries[index : index + _TALLEST_BOARD]
+    return [str(entry.content) for offset, entry in enumerate(block) if entry.line == block[0].line + offset]

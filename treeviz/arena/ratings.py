@@ -13,6 +13,7 @@ _ALMOST_NEVER = 1e-10
 # A score of almost 0 or 1 that moves a rating this far would move it without end.
 _UNBOUNDED_ELO = 1200
 _MOST_STEPS = 100
+_ANCHOR = Interval(0.0, 0.0, 0.0)
 
 Floats = NDArray[np.float64]
 
@@ -24,7 +25,7 @@ def rate(agents: int, duels: Mapping[tuple[int, int], PairCounts]) -> list[Inter
     So the pairing of games is respected, and two agents get exactly the interval of their duel.
     """
     if not duels or not all(pairs.sample_size for pairs in duels.values()):
-        return [UNKNOWN] * agents
+        return [_ANCHOR, *[UNKNOWN] * (agents - 1)]
     identity = np.eye(agents)
     design = np.array([identity[one] - identity[other] for one, other in duels])[:, 1:]
     weights = np.array([float(pairs.sample_size) for pairs in duels.values()])
@@ -43,7 +44,7 @@ def rate(agents: int, duels: Mapping[tuple[int, int], PairCounts]) -> list[Inter
             above += np.where(shift > 0, squares, 0)
     elo = best * _ELO_PER_LOGIT
     others = zip(elo.tolist(), (elo - np.sqrt(below)).tolist(), (elo + np.sqrt(above)).tolist(), strict=True)
-    return [Interval(0.0, 0.0, 0.0), *(Interval(*rating) for rating in others)]
+    return [_ANCHOR, *(Interval(*rating) for rating in others)]
 
 
 def _fit(design: Floats, weights: Floats, scores: Floats, start: Floats) -> Floats:

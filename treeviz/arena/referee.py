@@ -3,7 +3,7 @@
 import random
 import sys
 from math import nan
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 from librt.random import Random
 
@@ -13,9 +13,15 @@ from treeviz.arena.rules import Fixture
 from treeviz_engine.agent import Agent, Decision, Progress
 from treeviz_engine.failure import GameCodeError
 from treeviz_engine.game import FIRST, NATURE, Game
+from treeviz_engine.search.alphabeta_agent import AlphaBetaAgent
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.limits import MAX_PLIES
 from treeviz_traces.writer import EventWriter
+
+_NODES_WORTH_KEEPING = 5000
+_MOST_KEPT = 50_000
+
+Memory: TypeAlias = dict[tuple[object, ...], Decision]
 
 
 class Assignment(NamedTuple):
@@ -43,6 +49,16 @@ class Seat:
         self._seed_globals(1 + len(game.played))
         return self.agent.decide(game, writer, progress)
 
+    def decide_or_recall(self, game: Game, memory: Memory) -> Decision:
+        """Our alpha-beta with no clock always answers alike, so a long search is not made twice in one worker."""
+        if not (self._is_built_in and isinstance(self.agent, AlphaBetaAgent) and self.agent.is_repeatable):
+            return self.decide(game)
+        question = (self.agent.spec, *game.played)
+        decision = memory.get(question) or self.decide(game)
+        if decision.totals.nodes >= _NODES_WORTH_KEEPING and len(memory) < _MOST_KEPT:
+            memory[question] = decision
+        return decision
+
     def _seed_globals(self, ply: int) -> None:
         """Users' code draws from the global generators."""
         if not self._is_built_in:
@@ -51,18 +67,18 @@ class Seat:
                 sys.modules["numpy"].random.seed((self._seed + ply) % 2**32)
 
 
-def play_game(lineup: Lineup, assignment: Assignment, observer: Observer) -> GameRecord:
+def play_game(lineup: Lineup, assignment: Assignment, observer: Observer, memory: Memory) -> GameRecord:
     """An agent's failure forfeits the game. One in the game's own rules raises, since no result could be trusted."""
     game = lineup.make_game()
     try:
-        return _play(lineup, assignment, observer, game)
+        return _play(lineup, assignment, observer, memory, game)
     except TreevizError:
         raise
     except Exception as error:
         raise GameCodeError(error, game) from error
 
 
-def _play(lineup: Lineup, assignment: Assignment, observer: Observer, game: Game) -> GameRecord:
+def _play(lineup: Lineup, assignment: Assignment, observer: Observer, memory: Memory, game: Game) -> GameRecord:
     fixture = assignment.fixture
     record = GameRecord(fixture, len(assignment.opening))
     chance = Random(lineup.rules.seed_for("chance", fixture.round, *fixture.duel))
@@ -87,7 +103,7 @@ def _play(lineup: Lineup, assignment: Assignment, observer: Observer, game: Game
         try:
             if mover not in seats:
                 seats[mover] = Seat(lineup, fixture, mover, game)
-            decision = seats[mover].decide(game)
+            decision = seats[mover].decide_or_recall(game, memory)
             if decision.move is None:
                 raise TreevizError("it chose no move.")
         except (Exception, SystemExit, KeyboardInterrupt) as error:

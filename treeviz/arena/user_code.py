@@ -4,30 +4,26 @@ import ast
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
-
-from treeviz_engine.spec import Spec
 
 _OWN_PACKAGES = {"treeviz", "treeviz_engine", "treeviz_traces"}
 _INSTALLED_FOLDERS = {"site-packages", "dist-packages"}
 
 
-def named_files(spec: str) -> list[str]:
-    """The Python files in a spec or in its options, as typed."""
-    if ".py" not in spec.lower():
-        return []
-    parsed = Spec(spec)
-    return [*filter(None, [parsed.file]), *(file for value in parsed.options.values() for file in named_files(value))]
+def is_users_file(file: str) -> bool:
+    path = Path(file)
+    homes = [Path(sysconfig.get_path("stdlib")), *(Path(import_module(name).__path__[0]) for name in _OWN_PACKAGES)]
+    is_installed = _INSTALLED_FOLDERS.intersection(path.parts) or any(map(path.is_relative_to, homes))
+    return not is_installed and not file.startswith("<frozen")
 
 
 def users_module(name: str) -> tuple[Path, Path] | None:
     """The file of a loaded module and the folder that it is imported from, unless it is an installed one."""
     file = getattr(sys.modules.get(name), "__file__", None)
-    if not file or name == "__main__" or name.partition(".")[0] in _OWN_PACKAGES:
+    if not file or name == "__main__" or not is_users_file(file):
         return None
     path = Path(file).absolute()
-    if _INSTALLED_FOLDERS.intersection(path.parts) or path.is_relative_to(sysconfig.get_path("stdlib")):
-        return None
     return path, path.parents[name.count(".") + (path.stem == "__init__")]
 
 

@@ -15,7 +15,7 @@ from typing import Any, BinaryIO, NoReturn
 
 from treeviz.arena.game_record import GameRecord, Turn
 from treeviz.arena.lineup import Lineup
-from treeviz.arena.referee import Assignment, play_game
+from treeviz.arena.referee import Assignment, Memory, play_game
 from treeviz_traces.errors import TreevizError
 
 JOURNAL, STACK = "journal", "stack"
@@ -93,6 +93,7 @@ def serve(folder: Path) -> NoReturn:
     inbox: SimpleQueue[Assignment] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox, folder), daemon=True).start()
     watchdog = Watchdog(folder, lineup.rules.timeout)
+    memory: Memory = {}
     is_settled = False
     with suppress(Empty, BrokenPipeError):
         while assignment := inbox.get(timeout=_IDLE_SECONDS):
@@ -100,7 +101,7 @@ def serve(folder: Path) -> NoReturn:
             try:
                 if not is_settled:
                     lineup, is_settled = lineup.settled(folder), True
-                reply = play_game(lineup, assignment, watchdog)
+                reply = play_game(lineup, assignment, watchdog, memory)
             except TreevizError as error:
                 reply = str(error)
             watchdog.rest()

@@ -13,11 +13,12 @@ from tempfile import TemporaryDirectory
 from treeviz.arena.game_record import Fault, Forfeit, GameRecord
 from treeviz.arena.lineup import Lineup
 from treeviz.arena.referee import Assignment
+from treeviz.arena.user_code import is_users_file
 from treeviz.arena.worker import JOURNAL, STACK, read_journal
 from treeviz.reporting.wording import duration
 from treeviz_traces.errors import TreevizError
 
-_FRAME = re.compile(r'File "(?!.*[/\\](?:treeviz\w*[/\\]\w*[/\\]?)\w+\.py")(?!<frozen)(.+)", line (\d+) in (.+)')
+_FRAME = re.compile(r'File "(.+)", line (\d+) in (.+)')
 # One game a core leaves no room for a numerical library's own threads.
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -77,7 +78,8 @@ class WorkerProcess:
         fault: Fault = "timeout" if stack else "crash"
         if stack:
             # The main thread comes last, with its innermost call first.
-            frame = _FRAME.search(stack.rpartition("Thread 0x")[2])
+            frames = _FRAME.finditer(stack.rpartition("Thread 0x")[2])
+            frame = next((frame for frame in frames if is_users_file(frame[1])), None)
             place = f" It was at {frame[1]}, line {frame[2]}, in {frame[3]}." if frame else ""
             ending = f"no move within the timeout of {duration(self._timeout)}.{place}"
         else:
