@@ -11,6 +11,8 @@ _MODULES = (
     "statistics",
     "learn",
     "new_search",
+    "arena",
+    "play",
     "opening",
     "export",
     "keys",

@@ -1,0 +1,1 @@
+"""What the Arena and Play screens ask of the server."""

@@ -1,0 +1,45 @@
+"""What the browser's forms hold, and the choices that they offer."""
+
+from contextlib import suppress
+from typing import Any
+
+from treeviz.app.trust import trust_for
+from treeviz.app.workspace import View, Workspace
+from treeviz_engine.agent import Agent
+from treeviz_engine.game import Game
+from treeviz_engine.registry import GAMES, make_agent, make_game
+from treeviz_engine.spec import Trust
+from treeviz_traces.errors import TreevizError, shorten
+
+_AGENTS = ("alphabeta:depth=4", "alphabeta:time=1", "mcts", "puct", "hybrid", "random")
+
+
+def allowed_game(workspace: Workspace, spec: str) -> Game:
+    return make_game(spec, trust=trust_for(workspace, spec))
+
+
+def allowed_agent(workspace: Workspace, spec: str, game: Game) -> Agent:
+    return make_agent(spec, game, trust_for(workspace, spec))
+
+
+def choices(view: View) -> dict[str, Any]:
+    """Suggestions only: any spec may be typed."""
+    plugins = list(view.workspace.plugins)
+    evaluations: list[str] = []
+    with suppress(TreevizError):  # it is still being typed
+        evaluations = list(allowed_game(view.workspace, view.text("game") or "").evaluations)
+    return {
+        "games": [*(name for name, entry in GAMES.items() if entry.needs == Trust.TRACE), *plugins],
+        "agents": [*_AGENTS, *plugins],
+        "evaluations": [*evaluations, *plugins],
+    }
+
+
+def listed(view: View) -> list[str]:
+    """The rows `label0`, `spec0`, `label1`..., each as it would be typed on the command line."""
+    rows: list[tuple[str, str]] = []
+    while f"spec{len(rows)}" in view.params:
+        rows.append((view.params.get(f"label{len(rows)}", "").strip(), view.params[f"spec{len(rows)}"].strip()))
+    if label := next((label for label, _ in rows if set(label) & set(":=(,")), None):
+        raise TreevizError(f"a name cannot hold any of : = ( , as {shorten(label)!r} does.")
+    return [f"{label}={spec}" if label else spec for label, spec in rows if spec]
