@@ -35,11 +35,11 @@ def cluster(tmp_path_factory):
 
         with Client(address, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield address, workers
+        yield address, scheduler, workers
 
 
 def test_a_cluster_plays_the_same_games_also_when_a_worker_is_killed_halfway(cluster):
-    address, workers = cluster
+    address, _, workers = cluster
     Path("bots/parts").mkdir(parents=True)
     Path("bots/parts/centre.py").write_text(
         "def stones(grid, player):\n    return sum(row[3] == player for row in grid)\n"
@@ -47,16 +47,33 @@ def test_a_cluster_plays_the_same_games_also_when_a_worker_is_killed_halfway(clu
     Path("bots/mine.py").write_text(
         "from parts.centre import stones\ndef score(state, player):\n    return stones(state.grid, player)\n"
     )
-    agents = ["alphabeta:depth=2,eval=bots/mine.py:score", "mcts:simulations=50"]
+    Path("bots/last.py").write_text("def bot(state):\n    return state.moves[-1]\n")
+    agents = {
+        "relative": "alphabeta:depth=2,eval=bots/mine.py:score",
+        "absolute": f"{Path('bots/last.py').absolute()}:bot",
+        "live": ("mcts:simulations=30", lambda state, player: 0),
+    }
 
     def kill_halfway(done, total):
         shutil.rmtree("bots", ignore_errors=True)  # from here on, the files exist only as they were sent
         if done >= total // 2:
             workers[0].kill()
 
-    local = treeviz.match("connect4", agents, games=40, workers=1)
-    remote = treeviz.match("connect4", agents, games=40, scheduler=address, progress=kill_halfway)
+    local = treeviz.match("connect4", agents, games=14, workers=1)
+    remote = treeviz.match("connect4", agents, games=14, scheduler=address, progress=kill_halfway)
     assert workers[0].wait(timeout=10) != 0
-    assert (remote.games, remote.forfeits) == (80, [])
+    assert (remote.games, remote.forfeits) == (84, [])
     assert (remote.pairings, remote.duels) == (local.pairings, local.duels)
     assert all(remote.records[number].moves == game.moves for number, game in local.records.items())
+
+
+def test_losing_the_scheduler_ends_the_match_with_a_message_and_keeps_its_games(cluster):
+    address, scheduler, _ = cluster
+
+    def kill_soon(done, total):
+        if done >= 5:
+            scheduler.kill()
+
+    with pytest.raises(treeviz.TreevizError, match="finished games are kept"):
+        treeviz.match("connect4", "random", games=5000, scheduler=address, progress=kill_soon, output="m.tvm")
+    assert treeviz.load_match("m.tvm").games >= 5

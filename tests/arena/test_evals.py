@@ -110,7 +110,13 @@ def test_each_flaw_is_pointed_out_and_only_where_it_is():
         "tictactoe", open_lines, dear_win, lopsided, fears_only_x, loves_a_corner, cheap_win, enormous, positions=40
     )
     found = [(flaw.evaluation, flaw.kind) for flaw in report.flaws]
-    assert found == [("lopsided", "sides"), ("fears_only_x", "sides"), ("loves_a_corner", "board"), ("cheap_win", "win"), ("enormous", "win")]
+    assert found == [
+        ("lopsided", "sides"),
+        ("fears_only_x", "sides"),
+        ("loves_a_corner", "board"),
+        ("cheap_win", "win"),
+        ("enormous", "win"),
+    ]
     assert "only 100 for a won game" in str(report)
 
 

@@ -113,6 +113,16 @@ def test_a_failing_agent_forfeits_that_game_and_the_match_goes_on(cli, body, fau
     assert forfeit["reason"] in cli("match", report["file"], "--game", 1).out
 
 
+def test_a_slow_import_is_on_nobodys_clock():
+    Path("heavy.py").write_text(
+        "import sys, time\n"
+        "time.sleep(0 if 'pytest' in sys.modules else 1.5)\n"
+        "def bot(state):\n"
+        "    return state.moves[0]\n"
+    )
+    assert treeviz.match("tictactoe", "heavy.py:bot", games=1, timeout=1, workers=1).forfeits == []
+
+
 def test_a_worker_that_is_killed_once_costs_nobody_a_game():
     Path("bot.py").write_text(
         "import os\n"

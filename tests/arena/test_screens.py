@@ -57,7 +57,9 @@ def test_a_match_is_set_up_watched_stopped_and_resumed(page, serve):
     expect(page.locator("#state")).to_have_text("Finished")
     assert treeviz.load_match(file).games == 30
     expect(page.locator("#verdict")).to_contain_text("deep beats shallow")
-    expect(page.locator(".command")).to_contain_text("treeviz match connect4 deep=alphabeta:depth=6 shallow=gate.py:bot")
+    expect(page.locator(".command")).to_contain_text(
+        "treeviz match connect4 deep=alphabeta:depth=6 shallow=gate.py:bot"
+    )
 
 
 def test_the_latest_match_opens_and_leads_from_a_cell_to_a_search(page, serve):

@@ -83,9 +83,7 @@ def enter(
     rules = Rules(describe(game), entrants, int(seed), 0, bool(self_play) or len(entries) == 1, 0.0, code.digests)
     lineup = Lineup(rules, code.objects, tuple(code.import_folders))
 
-    start = lineup.make_game()
-    for index in range(len(entries)):
-        lineup.make_agent(index, start)
+    start = lineup.rehearse()
     plies = default_plies(start) if opening_plies is None else opening_plies
     next(openings(start, plies, 0))
     if timeout is None:

@@ -27,6 +27,7 @@ from treeviz_traces.errors import LimitError, TreevizError
 from treeviz_traces.files import PathLike
 
 DEFAULT_POSITIONS = 200
+_POSITIONS_IN_PYTHON = 50
 _WIDE = 15
 _PROBES = 20
 _TIMED_CALLS = 20
@@ -35,7 +36,7 @@ _TIMED_CALLS = 20
 def evals(
     game: object,
     *evaluations: object,
-    positions: int | PathLike | Iterable[object] = DEFAULT_POSITIONS,
+    positions: int | PathLike | Iterable[object] | None = None,
     depth: int | None = None,
     reference: str | int | None = None,
     seed: int = 0,
@@ -60,19 +61,22 @@ def evals(
     functions = [make_evaluation(source, start) for _, source in entries]
     labels = distinct_labels([name for name, _ in entries])
     judge = None if reference is None else read_reference(reference, start, functions)
+    if positions is None:
+        positions = DEFAULT_POSITIONS if start.is_built_in else _POSITIONS_IN_PYTHON
     chosen, notes = _with_a_choice(_positions(positions, game_at, seed), game_at)
     probes = [game_at(position) for position in chosen[:: max(1, len(chosen) // _PROBES)]]
+    is_wide = mean(len(probe.legal_moves()) for probe in probes) > _WIDE
     if depth is None:
-        depth = 2 if start.is_small or mean(len(probe.legal_moves()) for probe in probes) > _WIDE else 3
+        depth = 2 if start.is_small or is_wide else 3
 
     steps = _Steps(progress, len(chosen))
     opinions = _opinions(chosen, game_at, functions, depth, steps)
     judgements = None
-    if judge is None:
-        with suppress(OutOfBudget):
-            judge = quick_solution(start)
-            judgements = _judgements(chosen, game_at, opinions, judge, steps)
-        judge = judge if judge and judgements else deeper_search(probes, functions, depth, steps.pulse)
+    if judge is None and (start.is_small or not is_wide):
+        with suppress(OutOfBudget, LimitError):  # a game that can repeat itself runs into the limit on plies
+            solution = quick_solution(start)
+            judge, judgements = solution, _judgements(chosen, game_at, opinions, solution, steps)
+    judge = judge or deeper_search(probes, functions, depth, steps.pulse)
     judgements = judgements or _judgements(chosen, game_at, opinions, judge, steps)
     auditor = Auditor(chosen, game_at, derived_seed(seed, "playouts"))
     flaws = [flaw for label, function in zip(labels, functions, strict=True) for flaw in auditor.flaws(label, function)]

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from treeviz.arena.rules import Rules
 from treeviz_engine.agent import Agent
 from treeviz_engine.game import Game
+from treeviz_engine.plugins.loading import users_code
 from treeviz_engine.registry import make_agent, make_game, named_files
 from treeviz_engine.spec import Trust
 from treeviz_traces.errors import TreevizError, shorten
@@ -86,6 +87,13 @@ class Lineup:
             return make_agent(self._renamed(spec), game, self.trust, **options)
         return make_agent(source, game, self.trust)
 
+    def rehearse(self) -> Game:
+        """Build everything once: a mistake shows before any game, and slow imports are on nobody's clock."""
+        game = self.make_game()
+        for index in range(len(self.rules.entrants)):
+            self.make_agent(index, game)
+        return game
+
     def check_files(self) -> None:
         for name in self.files:
             if not Path(name).is_file():
@@ -121,7 +129,10 @@ class Lineup:
         return replace(self, parcel=None, new_names=new_names)
 
     def _source(self, role: str, spec: str) -> Any:
-        return pickle.loads(self.objects[role]) if role in self.objects else self._renamed(spec)
+        if role not in self.objects:
+            return self._renamed(spec)
+        with users_code(f"unpickle {shorten(spec)}"):
+            return pickle.loads(self.objects[role])
 
     def _renamed(self, spec: str) -> str:
         for old, new in self.new_names.items():

@@ -103,6 +103,7 @@ def _play(lineup: Lineup, assignment: Assignment, observer: Observer, memory: Me
         try:
             if mover not in seats:
                 seats[mover] = Seat(lineup, fixture, mover, game)
+                observer.thinking(mover)  # the move gets its whole time
             decision = seats[mover].decide_or_recall(game, memory)
             if decision.move is None:
                 raise TreevizError("it chose no move.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from math import inf
+from math import inf, isclose
 from typing import NamedTuple
 
 from treeviz.arena.sampling import has_evaluation
@@ -68,6 +68,8 @@ class Reference:
             }
         except Exception as error:
             raise located(error, game, limits)  # noqa: B904
+        # Averages over chance that are equal may differ in their last digits.
+        values = {move: value if isclose(own, value, rel_tol=1e-12) else own for move, own in values.items()}
         values[best] = value
         if is_in_points:
             values = {move: (1 + value / WIN) / 2 for move, value in values.items()}

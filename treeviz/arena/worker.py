@@ -101,6 +101,7 @@ def serve(folder: Path) -> NoReturn:
             try:
                 if not is_settled:
                     lineup, is_settled = lineup.settled(folder), True
+                    lineup.rehearse()
                 reply = play_game(lineup, assignment, watchdog, memory)
             except TreevizError as error:
                 reply = str(error)

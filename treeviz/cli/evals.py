@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -22,8 +21,8 @@ def evals(
         list[str], typer.Argument(metavar="EVAL EVAL...", help="Such as defensive, FILE.py:NAME or LABEL=EVAL.")
     ],
     positions: Annotated[
-        str, typer.Option(metavar="N|FILE", help="How many positions to sample from play, or a file of them.")
-    ] = "200",
+        str | None, typer.Option(metavar="N|FILE", help="How many to sample from play (200, or 50 in a Python game), or a file.")
+    ] = None,
     depth: Annotated[
         int | None, typer.Option(min=1, help="Of the search that chooses moves: 3, or 2 in a small or wide game.")
     ] = None,
@@ -39,18 +38,22 @@ def evals(
 ) -> None:
     """Compare evaluation functions on a set of positions, and show where they disagree."""
     from treeviz.arena import evaluations as api
+    from treeviz.reporting.saving import check_report_name
+    from treeviz_engine.registry import named_files
 
-    source = int(positions) if positions.isdecimal() else Path(positions)
+    for output in outputs or ():
+        check_report_name(output)
+    source = int(positions) if positions and positions.isdecimal() else positions
     with progress("Comparing", "positions") as update:
         report = api.evals(
             game, evaluations, positions=source, depth=depth, reference=reference, seed=seed, progress=update
         )
     if trace is not None:
         _record(report, trace, positions)
-    show(report, as_json, outputs, [game, positions])
+    show(report, as_json, outputs, [positions, *named_files(game, *evaluations)])
 
 
-def _record(report: EvalsReport, index: int, positions: str) -> None:
+def _record(report: EvalsReport, index: int, positions: str | None) -> None:
     files = [f"position-{index}-eval-{place}.tvz" for place in range(1, len(report.evaluations) + 1)]
     for measures, file in zip(report.evaluations, files, strict=True):
         refuse_overwriting(file, [positions])

@@ -57,7 +57,8 @@ class PlayRoutes:
     def position(self, view: View) -> dict[str, Any]:
         question = _question(view)
         game = allowed_game(self._workspace, question.game)
-        allowed_agent(self._workspace, question.agent, game)
+        if not question.moves:  # refuse a mistyped agent before the first move, not after it
+            allowed_agent(self._workspace, question.agent, game)
         you = SECOND if view.text("side") == "second" else FIRST
         history, take_back = [], None
         for move in question.moves:

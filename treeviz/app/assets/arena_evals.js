@@ -58,7 +58,12 @@ function scatter(points, onChoose) {
   const marks = points.map(({ index, x, y, differ }) => {
     const [left, top] = [4 + 192 * x, 196 - 192 * y];
     const shape = differ ? `M${left - 2} ${top - 2}l4 4m0 -4l-4 4` : `M${left} ${top}h0`;
-    return svg("path", { d: shape, class: differ ? "differ" : "same", "data-at": index, onclick: () => onChoose(index) });
+    return svg("path", {
+      d: shape,
+      class: differ ? "differ" : "same",
+      "data-at": index,
+      onclick: () => onChoose(index),
+    });
   });
   const frame = { viewBox: "0 0 200 200", role: "img", "aria-label": "Positions by each evaluation's rank" };
   return svg("svg", frame, svg("path", { class: "diagonal", d: "M0 200L200 0" }), ...marks);
@@ -173,7 +178,11 @@ class EvalsView {
         { class: "opinion" },
         named(place, this.summary.labels[place]),
         el("p", { class: "row" }, plays, el("span", { class: `chip ${right ? "good" : "advice"}` }, verdict)),
-        el("dl", {}, ...rows.flatMap((/** @type {string[]} */ [name, value]) => [el("dt", {}, name), el("dd", {}, value)])),
+        el(
+          "dl",
+          {},
+          ...rows.flatMap((/** @type {string[]} */ [name, value]) => [el("dt", {}, name), el("dd", {}, value)]),
+        ),
       );
     });
     const open = async () => this.job.follow(await ask("evals/compare", this.asked));

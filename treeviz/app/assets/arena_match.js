@@ -125,7 +125,11 @@ class MatchView {
   async #refresh() {
     clearTimeout(this.#timer);
     const request = ++this.#requests;
-    const { list, ...results } = await ask("arena/results", { match: this.match, pairing: this.pairing, page: this.page });
+    const { list, ...results } = await ask("arena/results", {
+      match: this.match,
+      pairing: this.pairing,
+      page: this.page,
+    });
     if (request !== this.#requests) return;
     if (this.game.number == null && list.games.length) this.game.show(list.games[0].number);
     this.stop.disabled = !results.running;

@@ -92,7 +92,7 @@ export function entryList(title, kind, entries) {
   const draw = (/** @type {Entry[]} */ shown) => fill(rows, ...shown.map(entryRow));
   const add = () => {
     draw([...read(), { label: "", spec: "" }]);
-    /** @type {HTMLElement} */ (rows.lastElementChild?.lastElementChild).focus();
+    [...rows.querySelectorAll("input")].at(-1)?.focus();
   };
   draw(entries);
   const heading = el("span", { class: "row" }, title, el("span", { class: "spacer" }), button("+ Add", add));

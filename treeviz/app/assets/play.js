@@ -32,7 +32,8 @@ function newGameForm({ game, agent, side }) {
  */
 function joinCells(board) {
   const cells = /** @type {SVGElement[]} */ ([...board.querySelectorAll("[data-move]")]);
-  for (const group of Map.groupBy(cells, (cell) => cell.dataset.move).values()) {
+  for (const move of new Set(cells.map((cell) => cell.dataset.move))) {
+    const group = cells.filter((cell) => cell.dataset.move === move);
     if (group.length < 2) continue;
     const aim = (/** @type {boolean} */ isOn) => group.forEach((cell) => cell.classList.toggle("aimed", isOn));
     for (const cell of group) {
