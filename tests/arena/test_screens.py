@@ -69,6 +69,10 @@ def test_the_latest_match_opens_and_leads_from_a_cell_to_a_search(page, serve):
     expect(page.locator("#verdict")).to_have_text(report.verdict())
     expect(page.locator(".rating .named").last).to_contain_text("<b>shallow</b>")
 
+    with page.expect_download() as download:
+        page.get_by_role("link", name="CSV").click()
+    assert f"deep,{back.wins},{back.losses},{back.draws}" in download.value.path().read_text("utf-8")
+
     page.get_by_title("Games with <b>shallow</b> first").get_by_text(f"{back.wins}–{back.losses}–{back.draws}").click()
     expect(page.locator(".game-list tbody tr td:first-child")).to_have_text([str(game) for game in range(2, 17, 2)])
     press(page, "4")

@@ -7,6 +7,7 @@ from typing import Any
 
 from dash import Dash
 
+from treeviz.app.arena.downloads import download_route
 from treeviz.app.arena.forms import allowed_agent, allowed_game, listed
 from treeviz.app.jobs import Progress
 from treeviz.app.routes import json_route
@@ -45,6 +46,7 @@ class EvalsRoutes:
     def register(self, app: Dash) -> None:
         for route in (self.setup, self.start, self.pair, self.position, self.compare):
             json_route(app, self._workspace, f"evals/{route.__name__}", route)
+        download_route(app, self._workspace, "evals", self._report)
 
     def setup(self, view: View) -> dict[str, Any]:
         """The result in the address, or else the latest one, or else an example to run."""
@@ -77,7 +79,7 @@ class EvalsRoutes:
         return self._workspace.jobs.start("Comparing", "positions", work).id
 
     def pair(self, view: View) -> dict[str, Any]:
-        survey = self._report(view.integer("result")).survey
+        survey = self._report(view).survey
         one, other = _pair(view, len(survey.labels))
         disputed = survey.most_disputed([one, other], _MOST_LISTED)
         count = len(survey.positions)
@@ -103,7 +105,7 @@ class EvalsRoutes:
         }
 
     def position(self, view: View) -> dict[str, Any]:
-        survey = self._report(view.integer("result")).survey
+        survey = self._report(view).survey
         index = _place(view, "position", len(survey.positions))
         item, game = survey.disagreement(index), survey.game_at(survey.positions[index])
         return {
@@ -115,7 +117,7 @@ class EvalsRoutes:
         }
 
     def compare(self, view: View) -> str:
-        report = self._report(view.integer("result"))
+        report = self._report(view)
         index = _place(view, "position", report.positions)
         labels = [report.survey.labels[which] for which in _pair(view, len(report.survey.labels))]
 
@@ -126,7 +128,8 @@ class EvalsRoutes:
 
         return self._workspace.jobs.start("Searching", "nodes", work).id
 
-    def _report(self, result: int | None) -> EvalsReport:
+    def _report(self, view: View) -> EvalsReport:
+        result = view.integer("result")
         if result is None or not 0 < result <= len(self._comparisons):
             raise TreevizError("that comparison is no longer open. Run it again.")
         return self._comparisons[result - 1].report

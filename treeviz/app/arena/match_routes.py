@@ -4,6 +4,7 @@ from typing import Any
 
 from dash import Dash
 
+from treeviz.app.arena.downloads import download_route
 from treeviz.app.arena.forms import allowed_agent, allowed_game, listed
 from treeviz.app.arena.match_shelf import MatchShelf
 from treeviz.app.arena.match_views import game_view, games_view, results_view
@@ -13,6 +14,7 @@ from treeviz.app.workspace import View, Workspace, address
 from treeviz.arena.entries import enter, named
 from treeviz.arena.game_report import GameReport
 from treeviz.arena.lineup import Lineup
+from treeviz.arena.match_report import MatchReport
 from treeviz.arena.matches import Match, make_plan, reopen_match
 from treeviz.arena.pools import usable_cores
 from treeviz.arena.rules import Rules
@@ -41,6 +43,7 @@ class MatchRoutes:
     def register(self, app: Dash) -> None:
         for route in (self.setup, self.start, self.stop, self.resume, self.results, self.game, self.board, self.search):
             json_route(app, self._workspace, f"arena/{route.__name__}", route)
+        download_route(app, self._workspace, "arena", self._report)
 
     def setup(self, view: View) -> dict[str, Any]:
         """The form as the match in the address filled it, or else the latest saved one, or else an example."""
@@ -123,7 +126,10 @@ class MatchRoutes:
         return self._workspace.jobs.start("Searching", "nodes", work).id
 
     def _game(self, view: View) -> GameReport:
-        return self._shelf.get(view.integer("match")).report().game(view.integer("game") or 0)
+        return self._report(view).game(view.integer("game") or 0)
+
+    def _report(self, view: View) -> MatchReport:
+        return self._shelf.get(view.integer("match")).report()
 
     def _check_rules(self, rules: Rules) -> None:
         Lineup.refuse_objects(rules)

@@ -213,7 +213,8 @@ export async function mount(element, { address }) {
   const job = new parts.JobPlace();
   const form = evalsForm(setup.form, job);
   const view = setup.result ? new EvalsView(setup, address) : null;
-  const side = el("div", { class: "stack" }, form, view && parts.commandBox(setup.command));
+  const side = el("div", { class: "stack" }, form);
+  if (view) side.append(parts.saveLinks("evals", { result: setup.result }), parts.commandBox(setup.command));
   element.append(parts.arenaPage("evals", side, view?.main ?? welcome(form)));
   return () => {
     job.stop();

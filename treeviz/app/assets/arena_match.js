@@ -169,7 +169,10 @@ class MatchView {
         card("Win–loss–draw", "The row moves first", cross),
       ),
     );
-    if (!this.status.firstChild) this.status.append(el("div", { class: "job" }), parts.commandBox(results.command));
+    if (!this.status.firstChild) {
+      const links = parts.saveLinks("arena", { match: this.match });
+      this.status.append(el("div", { class: "job" }), links, parts.commandBox(results.command));
+    }
     fill(this.status.children[0], el("progress", { value: results.share }), results.progress);
   }
 

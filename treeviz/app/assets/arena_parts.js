@@ -3,7 +3,7 @@
 import { button, el, fill } from "../../viewer/assets/dom.js";
 import { mount as mountCopy } from "./copy.js";
 import { mount as mountJob } from "./job.js";
-import { ask } from "./server.js";
+import { ask, query } from "./server.js";
 
 /** @import {Attributes, Child} from "../../viewer/assets/dom.js" */
 /** @typedef {{label: string, spec: string}} Entry */
@@ -132,6 +132,17 @@ export function commandBox(command) {
   const box = el("div", { class: "command" }, el("code", {}, command));
   mountCopy(box, { text: command, label: "Copy command" });
   return box;
+}
+
+/**
+ * @param {string} route
+ * @param {import("./server.js").Params} params
+ */
+export function saveLinks(route, params) {
+  const links = Object.entries({ html: "Report", csv: "CSV", tex: "LaTeX", svg: "Chart" }).map(([ending, label]) =>
+    el("a", { href: `/api/${route}/report.${ending}?${query(params)}`, download: true }, label),
+  );
+  return el("p", { class: "row" }, el("span", { class: "muted" }, "Save"), ...links);
 }
 
 /** @param {string[]} warnings */
