@@ -21,7 +21,8 @@ def evals(
         list[str], typer.Argument(metavar="EVAL EVAL...", help="Such as defensive, FILE.py:NAME or LABEL=EVAL.")
     ],
     positions: Annotated[
-        str | None, typer.Option(metavar="N|FILE", help="How many to sample from play (200, or 50 in a Python game), or a file.")
+        str | None,
+        typer.Option(metavar="N|FILE", help="How many to sample from play (200, or 50 in a Python game), or a file."),
     ] = None,
     depth: Annotated[
         int | None, typer.Option(min=1, help="Of the search that chooses moves: 3, or 2 in a small or wide game.")
