@@ -64,6 +64,13 @@ def test_a_flipped_bit_is_never_a_silent_change():
         assert saved.damaged_lines or len(saved.games) == original["games"]
 
 
+def test_a_damaged_plan_hides_no_game():
+    Path("m.tvm").write_bytes(STORED.read_bytes().replace(b'"plan"', b'"plam"'))
+    report = treeviz.load_match("m.tvm")
+    assert report.pairings == treeviz.load_match(STORED).pairings
+    assert "1 line left out" in report.warnings()[-1]
+
+
 def test_windows_line_ends_and_a_byte_order_mark_change_nothing():
     Path("m.tvm").write_bytes(b"\xef\xbb\xbf" + STORED.read_bytes().replace(b"\n", b"\r\n"))
     assert treeviz.load_match("m.tvm").pairings == treeviz.load_match(STORED).pairings

@@ -41,6 +41,12 @@ def test_results_follow_from_the_moves_and_each_opening_is_played_from_both_side
     assert report.headline().startswith("strong beats weak (+")
 
 
+def test_agents_are_named_as_typed_or_by_their_labels():
+    report = treeviz.match("tictactoe", "alphabeta depth=1", "a=first", "random", "random", games=1, workers=1)
+    assert [row.second for row in report.pairings[:5:2]] == ["a", "random", "random"]
+    assert report.rules.labels == ["alphabeta depth=1", "a", "random", "random (2)"]
+
+
 def test_one_game_played_many_times_names_no_winner():
     report = treeviz.match("connect4", DEEP, "first", games=100, opening_plies=0, workers=1)
     assert (report.games, report.distinct_games, report.duels[0].score) == (200, 2, 1)

@@ -22,7 +22,7 @@ AgentSource: TypeAlias = object
 
 DEFAULT_TIMEOUT = 30.0
 _LONGEST_TIMEOUT = 1_000_000
-_LABELLED = re.compile(r"([^:=(,]+)=(.+)", re.DOTALL)
+_LABELLED = re.compile(r"\s*([^:=(,\s]+)\s*=(.+)", re.DOTALL)
 _CLASS_TOKEN = re.compile(rb"\x8c\x20[0-9a-f]{32}")  # cloudpickle marks each class with one that is drawn at random
 
 
@@ -35,7 +35,7 @@ def named(sources: Iterable[object], may_pair: bool = True) -> list[tuple[str, A
         elif isinstance(source, list) or (isinstance(source, tuple) and not (may_pair and _is_pair(source))):
             entries += named(source, may_pair)
         elif isinstance(source, str) and (parts := _LABELLED.fullmatch(source)):
-            entries.append((parts[1].strip(), parts[2].strip()))
+            entries.append((parts[1], parts[2].strip()))
         else:
             entries.append((describe(source), source))
     return entries

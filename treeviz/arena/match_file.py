@@ -73,6 +73,9 @@ def read_match(path: Path) -> SavedMatch:
             maybe_cut = kind is None and not _CHECKSUM.search(line)
             if kind is None and (line.endswith(b"\n") or not maybe_cut):
                 saved.damaged_lines.append(number)
+    # The plan may be among the damaged lines.
+    played_rounds = saved.rules.fixture(max(saved.games, default=0)).round + 1
+    saved.plan = Plan(max(saved.plan.rounds, played_rounds), saved.plan.sprt)
     return saved
 
 

@@ -8,6 +8,7 @@ from itertools import count
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Literal
+from zlib import crc32
 
 from treeviz.arena.entries import AgentSource, enter
 from treeviz.arena.game_record import GameRecord
@@ -108,7 +109,7 @@ class Match:
         if output and not is_match_file(output):
             raise TreevizError(f"the name of a match file ends in {ENDING}, and {output} does not.")
         self.lineup = lineup
-        self.path = None if output is False else Path(output or _default_path(lineup.rules))
+        self.path = None if output is False else Path(output or _default_path(lineup.rules, plan))
         self.standings = Standings(lineup.rules, plan)
         self.resumed_games = 0
         self._damaged_lines: list[int] = []
@@ -199,10 +200,10 @@ def _standings(saved: SavedMatch, plan: Plan) -> Standings:
     return standings
 
 
-def _default_path(rules: Rules) -> Path:
-    """The last file of these rules if its match was stopped, or else a new one: a finished match is played afresh."""
+def _default_path(rules: Rules, plan: Plan) -> Path:
+    """The last file of this command if its match was stopped, or else a new one: a finished match is played afresh."""
     game = re.sub(r"[^a-z0-9]+", "-", rules.game.lower())[:24].strip("-") or "match"
-    stem = f"{game}-{header_line(rules)[1]:08x}"
+    stem = f"{game}-{crc32(repr(plan).encode(), header_line(rules)[1]):08x}"
     last = None
     for number in count(1):
         path = FOLDER / f"{stem}{f'-{number}' if number > 1 else ''}{ENDING}"

@@ -1,5 +1,6 @@
 """What the browser's forms hold, and the choices that they offer."""
 
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -9,7 +10,7 @@ from treeviz_engine.agent import Agent
 from treeviz_engine.game import Game
 from treeviz_engine.registry import GAMES, make_agent, make_game
 from treeviz_engine.spec import Trust
-from treeviz_traces.errors import TreevizError, shorten
+from treeviz_traces.errors import TreevizError
 
 _AGENTS = ("alphabeta:depth=4", "alphabeta:time=1", "mcts", "puct", "hybrid", "random")
 
@@ -39,7 +40,6 @@ def listed(view: View) -> list[str]:
     """The rows `label0`, `spec0`, `label1`..., each as it would be typed on the command line."""
     rows: list[tuple[str, str]] = []
     while f"spec{len(rows)}" in view.params:
-        rows.append((view.params.get(f"label{len(rows)}", "").strip(), view.params[f"spec{len(rows)}"].strip()))
-    if label := next((label for label, _ in rows if set(label) & set(":=(,")), None):
-        raise TreevizError(f"a name cannot hold any of : = ( , as {shorten(label)!r} does.")
+        label = re.sub(r"[:=(),\s]+", "-", view.params.get(f"label{len(rows)}", "")).strip("-")
+        rows.append((label, view.params[f"spec{len(rows)}"].strip()))
     return [f"{label}={spec}" if label else spec for label, spec in rows if spec]
