@@ -46,21 +46,6 @@ def located(error: BaseException, game: Game, limits: Limits) -> BaseException:
     return GameCodeError(error, game) if isinstance(error, Exception) and not is_own else error
 
 
-def taken_back(error: BaseException, game: Game, move: int, limits: Limits) -> BaseException:
-    """The same, for an exception below `move`, which this takes back."""
-    error = located(error, game, limits)
-    game.undo(move)
-    if isinstance(error, GameCodeError):
-        error.path.insert(0, game.move_name(move))
-    return error
-
-
-def unplayable(error: Exception, game: Game, move: int) -> GameCodeError:
-    failure = GameCodeError(error, game)
-    failure.problem = f"playing {shorten(game.move_name(move))} failed. {failure.problem}"
-    return failure
-
-
 def describe(error: Exception) -> str:
     text = " ".join(str(error).split()).rstrip(".")
     if isinstance(error, TreevizError):

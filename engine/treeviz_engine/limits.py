@@ -52,6 +52,12 @@ class Limits:
         if self.done >= self._next_pause:
             self.check()
 
+    def admit(self) -> None:
+        """`spend`, for a search that stops by raising."""
+        if self.is_spent:
+            raise OutOfBudget
+        self.spend()
+
     def check(self) -> None:
         """The stride follows the speed of the game, so that pauses come about once a millisecond."""
         now: float = perf_counter()

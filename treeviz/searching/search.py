@@ -1,7 +1,6 @@
 """One search by the engine, recorded or not."""
 
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 

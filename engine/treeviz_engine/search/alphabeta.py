@@ -11,14 +11,14 @@ from typing import Final, final
 from mypy_extensions import i64
 
 from treeviz_engine.evaluation import Evaluation
-from treeviz_engine.failure import taken_back, unplayable
-from treeviz_engine.game import FIRST, NATURE, Game, MoveList
-from treeviz_engine.limits import Limits, OutOfBudget
+from treeviz_engine.game import NATURE, Game, MoveList
+from treeviz_engine.limits import Limits
+from treeviz_engine.line import Line
 from treeviz_engine.search.log import SearchLog
 from treeviz_engine.search.ordering import Judge, Ordering
 from treeviz_engine.search.scoring import Scorer
 from treeviz_engine.search.settings import TO_THE_END, Settings
-from treeviz_engine.search.table import MISSING, Table
+from treeviz_engine.search.table import Table
 from treeviz_engine.search.window import WindowRules, favourable_bound
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.vocabulary import (
@@ -58,54 +58,52 @@ class AlphaBeta:
     ) -> None:
         self._game: Final = game
         self._limits: Final = limits
+        self._line: Final = Line(game, limits)
         self._moves: Final = MoveList()
         self.scorer: Final = Scorer(game, evaluation, settings)
         self.rules: Final = WindowRules(settings)
         self.log: Final = SearchLog(game, self.scorer, settings, writer)
-        self._table: Final = Table(settings.table_entries) if settings.table_entries else None
+        self._table: Final = Table(settings.table_entries, self.scorer)
         self._ordering: Final = Ordering(game, self._moves, settings.order, _judge(game, evaluation, settings, limits))
         self._scouts: Final[bool] = settings.scouts
-        self._quiescence: Final[i64] = settings.quiescence
+        self._last_depth: Final[i64] = -settings.quiescence
         self._cuts_on_wins: Final[bool] = settings.win_cutoffs and self.scorer.counts_plies
-        self._has_free_moves: Final[bool] = game.extra_move_is_free or game.has_chance
         self.best_move: i64 = UNKNOWN_MOVE  # of the last pass that finished
 
     def search_root(self, depth: i64, alpha: float = -inf, beta: float = inf, marks: i64 = 0) -> float:
-        """One pass. If the limits run out, it raises OutOfBudget, with the game as it was."""
-        self._moves.size = 0
+        """One pass. If the limits run out, it raises OutOfBudget. Either way, the game is left as it was."""
         self.log.begin_pass(marks)
-        return self._search(depth, 0, alpha, beta)
+        try:
+            return self._search(depth, 0, alpha, beta)
+        except BaseException as error:
+            raise self._line.unwind(error)  # noqa: B904
+
+    def value_after(self, move: i64, marks: i64, depth: i64, ply: i64, alpha: float, beta: float) -> float:
+        """The same for one move alone."""
+        try:
+            return self._try_move(move, marks, self._game.mover(), depth, ply, alpha, beta)
+        except BaseException as error:
+            raise self._line.unwind(error)  # noqa: B904
+
+    # The algorithm
 
     def _search(self, depth: i64, ply: i64, alpha: float, beta: float) -> float:
         """The position's value, if that lies inside the window.
 
         A result at or under alpha says "at most this"; one at or over beta says "at least this".
         """
-        if self._limits.is_spent:
-            raise OutOfBudget
-        self._limits.spend()
+        self._limits.admit()
         if self._game.is_over():
             return self.log.leaf(self.scorer.outcome(ply), alpha, beta, depth, EXACT, GAME_OVER)
-        if depth <= -self._quiescence:
+        if depth <= self._last_depth:
             return self.log.leaf(self.scorer.estimate(), alpha, beta, depth, EXACT, DEPTH_LIMIT)
         if depth <= 0:
             return self._quiesce(depth, ply, alpha, beta)
-        if self._cuts_on_wins and ply > 0:
-            # Nobody can win before the next ply, so a quicker win elsewhere settles this node.
-            quickest = self.scorer.win_at(ply + 1)
-            if self.rules.is_closed(alpha, quickest):
-                return self.log.leaf(quickest, alpha, beta, depth, UPPER, PROVEN)
-            if self.rules.is_closed(-quickest, beta):
-                return self.log.leaf(-quickest, alpha, beta, depth, LOWER, PROVEN)
-        table_move = self.best_move if ply == 0 else i64(UNKNOWN_MOVE)
-        table = self._table
-        if table is not None and ply > 0 and (slot := table.find(self._game.key())) != MISSING:
-            value, bound = self.scorer.moved(table.value(slot), ply), table.bound(slot)
-            # A deeper result would do for play, but the value would no longer be minimax's at this depth.
-            if table.depth(slot) == depth and self.rules.settles(value, bound, alpha, beta):
-                self.scorer.estimates += table.is_estimated(slot)
-                return self.log.leaf(value, alpha, beta, depth, bound, TABLE_HIT)
-            table_move = table.move(slot)
+        if ply > 0 and (self._table.is_on or self._cuts_on_wins):
+            return self._search_unless_known(depth, ply, alpha, beta)
+        return self._search_all_moves(depth, ply, alpha, beta, self.best_move if ply == 0 else i64(UNKNOWN_MOVE))
+
+    def _search_all_moves(self, depth: i64, ply: i64, alpha: float, beta: float, table_move: i64) -> float:
         first = self._moves.size
         self._game.add_moves(self._moves)
         return self._search_moves(first, depth, ply, alpha, beta, table_move, _NO_STAND_PAT)
@@ -114,85 +112,93 @@ class AlphaBeta:
         self, first: i64, depth: i64, ply: i64, given_alpha: float, given_beta: float, table_move: i64, stand_pat: float
     ) -> float:
         """The heart of it: try the moves from `first` on, until the window closes."""
-        moves, side, estimates = self._moves, self.scorer.side(), self.scorer.estimates
         self._limits.check_ply(ply)
-        if moves.size == first:
+        if self._moves.size == first:
             raise TreevizError("the game is not over, but it has no legal move.")
+        mover, estimates = self._game.mover(), self.scorer.estimates
+        side = self.scorer.side_of(mover)
         self.log.enter(side, given_alpha, given_beta, depth, stand_pat)
         if side == CHANCE:
-            return self._average(first, depth, ply, given_alpha, given_beta)
+            return self._average(first, mover, depth, ply, given_alpha, given_beta)
         if self._ordering.is_on:
             self._ordering.arrange(first, side, depth, ply, table_move)
 
         alpha, beta = given_alpha, given_beta
-        best = -inf if side == MAX else inf
-        best_move, reason = moves.items[first], i64(NO_REASON)
+        best, best_move, reason = -inf if side == MAX else inf, self._moves.items[first], i64(NO_REASON)
         if not isnan(stand_pat):
             best, best_move, reason = stand_pat, UNKNOWN_MOVE, STAND_PAT
             alpha, beta = self.rules.narrowed(side, best, alpha, beta)
-        for index in range(first, moves.size):
-            move, marks = moves.items[index], self._ordering.mark(index)
+        for index in range(first, self._moves.size):
+            move, marks = self._moves.items[index], self._ordering.mark(index)
             if self._scouts and index > first:
-                value = self._scout(move, marks, side, depth, ply, alpha, beta)
+                value = self._scout(move, marks, mover, depth, ply, alpha, beta)
             else:
-                value = self.value_after(move, marks, depth, ply, alpha, beta)
+                value = self._try_move(move, marks, mover, depth, ply, alpha, beta)
             if value > best if side == MAX else value < best:
                 best, best_move, reason = value, move, NO_REASON
                 alpha, beta = self.rules.narrowed(side, best, alpha, beta)
                 if self.rules.is_closed(alpha, beta):
                     reason = CUTOFF
-                    self.log.cutoff(moves, index + 1, alpha, beta)
+                    self.log.cutoff(self._moves, index + 1, alpha, beta)
                     self._ordering.note_cutoff(move, side, depth, ply)
                     break
-        moves.size = first
+        self._moves.size = first
 
         best = self.rules.returned(best, given_alpha, given_beta)
-        table = self._table
-        if table is not None or self.log.is_recording:
+        if self._table.is_on or self.log.is_recording:
             bound = self.rules.bound(best, given_alpha, given_beta)
             self.log.exit(best_move, best, alpha, beta, bound, reason)
-            if table is not None and depth > 0:
-                is_estimated = self.scorer.estimates > estimates
-                table.store(self._game.key(), self.scorer.moved(best, -ply), bound, depth, best_move, is_estimated)
+            if self._table.is_on and depth > 0:
+                self._table.store(self._game.key(), best, bound, depth, ply, best_move, self.scorer.estimates > estimates)
         if ply == 0:
             self.best_move = best_move
         return best
 
-    def value_after(self, move: i64, marks: i64, depth: i64, ply: i64, alpha: float, beta: float) -> float:
-        """Play the move, search, and take it back, whatever happens."""
-        game = self._game
-        mover = game.mover() if self._has_free_moves else i64(FIRST)
+    def _try_move(self, move: i64, marks: i64, mover: i64, depth: i64, ply: i64, alpha: float, beta: float) -> float:
         self.log.announce(move, marks)
-        try:
-            game.play(move)
-        except Exception as error:
-            raise unplayable(error, game, move) from error
-        try:
-            is_free = self._has_free_moves and (mover == NATURE or (game.extra_move_is_free and game.mover() == mover))
-            value = self._search(depth if is_free or depth == TO_THE_END else depth - 1, ply + 1, alpha, beta)
-        except BaseException as error:
-            raise taken_back(error, game, move, self._limits)  # noqa: B904
-        game.undo(move)
+        self._line.play(move)
+        is_free = mover == NATURE or (self._game.extra_move_is_free and self._game.mover() == mover)
+        value = self._search(depth if is_free or depth == TO_THE_END else depth - 1, ply + 1, alpha, beta)
+        self._line.undo(move)
         return value
 
-    def _scout(self, move: i64, marks: i64, side: i64, depth: i64, ply: i64, alpha: float, beta: float) -> float:
+    # Its refinements
+
+    def _search_unless_known(self, depth: i64, ply: i64, alpha: float, beta: float) -> float:
+        if self._cuts_on_wins:
+            # Nobody can win before the next ply, so a quicker win elsewhere settles this node.
+            quickest = self.scorer.win_at(ply + 1)
+            if self.rules.settles(quickest, UPPER, alpha, beta):
+                return self.log.leaf(quickest, alpha, beta, depth, UPPER, PROVEN)
+            if self.rules.settles(-quickest, LOWER, alpha, beta):
+                return self.log.leaf(-quickest, alpha, beta, depth, LOWER, PROVEN)
+        if not (self._table.is_on and self._table.find(self._game.key())):
+            return self._search_all_moves(depth, ply, alpha, beta, UNKNOWN_MOVE)
+        value, bound = self._table.value(ply), self._table.bound()
+        # A deeper result would do for play, but the value would no longer be minimax's at this depth.
+        if self._table.depth() == depth and self.rules.settles(value, bound, alpha, beta):
+            self.scorer.estimates += self._table.is_estimated()
+            return self.log.leaf(value, alpha, beta, depth, bound, TABLE_HIT)
+        return self._search_all_moves(depth, ply, alpha, beta, self._table.move())
+
+    def _scout(self, move: i64, marks: i64, mover: i64, depth: i64, ply: i64, alpha: float, beta: float) -> float:
         """Principal variation search: ask only whether a later move beats the best, and if so, by how much."""
+        side = self.scorer.side_of(mover)
         low, high = (alpha, alpha + 1) if side == MAX else (beta - 1, beta)
         if not (low < high and high - low < beta - alpha):
-            return self.value_after(move, marks, depth, ply, alpha, beta)
-        value = self.value_after(move, marks | SCOUT, depth, ply, low, high)
+            return self._try_move(move, marks, mover, depth, ply, alpha, beta)
+        value = self._try_move(move, marks | SCOUT, mover, depth, ply, low, high)
         # A value inside the scout's window is exact, so fractions are right too.
         is_better = value >= high if side == MAX else value <= low
         if is_better and not self.rules.settles(value, favourable_bound(side), alpha, beta):
-            return self.value_after(move, marks | RE_SEARCH, depth, ply, alpha, beta)
+            return self._try_move(move, marks | RE_SEARCH, mover, depth, ply, alpha, beta)
         return value
 
     def _quiesce(self, depth: i64, ply: i64, alpha: float, beta: float) -> float:
         """Past the depth limit, follow noisy moves only. Unless they are forced, the mover may stand pat instead."""
         first, side = self._moves.size, self.scorer.side()
         is_forced = side != CHANCE and self._game.add_noisy_moves(self._moves)
-        is_quiet = self._moves.size == first
-        if is_quiet:
+        if self._moves.size == first:
             return self.log.leaf(self.scorer.estimate(), alpha, beta, depth, EXACT, DEPTH_LIMIT)
         self.log.add_mark(QUIESCENCE)
         if is_forced:
@@ -205,15 +211,14 @@ class AlphaBeta:
             return self.log.leaf(stand_pat, alpha, beta, depth, bound, STAND_PAT)
         return self._search_moves(first, depth, ply, alpha, beta, UNKNOWN_MOVE, stand_pat)
 
-    def _average(self, first: i64, depth: i64, ply: i64, alpha: float, beta: float) -> float:
+    def _average(self, first: i64, mover: i64, depth: i64, ply: i64, alpha: float, beta: float) -> float:
         """A chance node. Any outcome can move the average, so each is searched with an open window."""
-        moves, is_natures = self._moves, self._game.mover() == NATURE
-        mean = 0.0
+        moves, mean = self._moves, 0.0
         for index in range(first, moves.size):
             move = moves.items[index]
-            probability = self._game.probability(move) if is_natures else 1 / float(moves.size - first)
+            probability = self._game.probability(move) if mover == NATURE else 1 / float(moves.size - first)
             self.log.set_probability(probability)
-            mean += probability * self.value_after(move, 0, depth, ply, -inf, inf)
+            mean += probability * self._try_move(move, 0, mover, depth, ply, -inf, inf)
         moves.size = first
         if isnan(mean):
             raise TreevizError("infinite values have no average.")

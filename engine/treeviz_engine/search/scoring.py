@@ -30,7 +30,9 @@ class Scorer:
         self.has_squeezed = False
 
     def side(self) -> i64:
-        mover = self._game.mover()
+        return self.side_of(self._game.mover())
+
+    def side_of(self, mover: i64) -> i64:
         if mover == self._player:
             return MAX
         return i64(CHANCE) if mover == NATURE else self._opponent_side
