@@ -35,10 +35,10 @@ class WeightedSum(Evaluation):
     def __init__(self, name: str, game: Game, weights: dict[str, float]) -> None:
         super().__init__(name)
         self.weights = weights
-        self._in_order = _in_order(game, weights)
+        self.in_order: Final = _in_order(game, weights)
 
     def evaluate(self, game: Game, player: i64) -> float:
-        return game.weigh(self._in_order, player)
+        return game.weigh(self.in_order, player)
 
     def terms(self, game: Game, player: i64) -> dict[str, float]:
         return {

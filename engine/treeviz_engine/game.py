@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+from math import nan
 from typing import Any, Final, final
 
 from librt.random import Random
@@ -31,8 +32,19 @@ class MoveList:
         self.items[self.size] = move
         self.size += 1
 
+    def add_each(self, fields: i64, count: i64, width: i64) -> None:
+        """Add each move below `count` whose field of `width` bits is not 0, with no branch for the CPU to guess."""
+        if self.size + count > len(self.items):
+            self._grow()
+        size, mask = self.size, (1 << width) - 1
+        for move in range(count):
+            self.items[size] = move
+            size += ((fields & mask) + mask) >> width
+            fields >>= width
+        self.size = size
+
     def _grow(self) -> None:
-        self.items = extend(self.items, vec[i64]([0] * self.size))
+        self.items = extend(self.items, vec[i64]([0] * len(self.items)))
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -52,6 +64,7 @@ class Game:
         self.has_margin = False  # `outcome` is a score to take as it is, not just who won
         self.plays_to_win = False  # it has a margin, yet MCTS rewards only the result
         self.has_chance = False
+        self.can_weigh_after = False
         self.has_keys = True
         self.has_fixed_move_names = True  # a code has the same name in every position
         self.extra_move_is_free = False  # depth falls only when the mover changes
@@ -114,6 +127,10 @@ class Game:
     def weigh(self, weights: vec[float], player: i64) -> float:
         """The sum of the `features` as `player` sees them, each times its weight."""
         return 0.0
+
+    def weigh_after(self, move: i64, weights: vec[float], player: i64) -> float:
+        """A short cut to `weigh` that never plays the move. NaN if the move ends the game, or its mover moves again."""
+        return nan
 
     def viewpoint(self) -> i64:
         """The player whose view a search from here reports."""

@@ -76,7 +76,7 @@ class ConnectFour(Game):
         return -1.0 if self._mover == FIRST else 1.0
 
     def add_moves(self, moves: MoveList) -> None:
-        self._add_columns(moves, BOARD ^ self._filled)
+        moves.add_each(BOARD ^ self._filled, COLUMNS, 7)
 
     def play(self, move: i64) -> None:
         self._filled |= self._filled + (1 << 7 * move)  # the carry stops at the column's lowest empty cell
@@ -100,7 +100,7 @@ class ConnectFour(Game):
         urgent = self._playable() & winning_cells(self._filled ^ self._waiting, self._filled)
         if urgent == 0:
             urgent = self._playable() & winning_cells(self._waiting, self._filled)
-        self._add_columns(moves, urgent)
+        moves.add_each(urgent, COLUMNS, 7)
         return True
 
     def promise(self, move: i64) -> float:
@@ -178,11 +178,6 @@ class ConnectFour(Game):
 
     def _playable(self) -> i64:
         return (self._filled + BOTTOM_ROW) & BOARD
-
-    def _add_columns(self, moves: MoveList, cells: i64) -> None:
-        for column in range(i64(COLUMNS)):
-            if cells >> 7 * column & COLUMN:
-                moves.add(column)
 
     def _lasting_threats(self, player: i64) -> i64:
         """As the board fills, the first player gets the odd rows and the second the even ones."""

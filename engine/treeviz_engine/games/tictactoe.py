@@ -58,9 +58,7 @@ class TicTacToe(Game):
         return -1.0 if self._mover == FIRST else 1.0
 
     def add_moves(self, moves: MoveList) -> None:
-        for cell in range(i64(9)):
-            if (self._moving | self._waiting) >> cell & 1 == 0:
-                moves.add(cell)
+        moves.add_each(_FULL ^ self._moving ^ self._waiting, 9, 1)
 
     def play(self, move: i64) -> None:
         self._moving, self._waiting = self._waiting, self._moving | 1 << move

@@ -68,6 +68,8 @@ class AlphaBeta:
         self._scouts: Final[bool] = settings.scouts
         self._last_depth: Final[i64] = -settings.quiescence
         self._cuts_on_wins: Final[bool] = settings.win_cutoffs and self.scorer.counts_plies
+        # Most nodes are leaves. When nothing is recorded, some games can value one without playing its move.
+        self._looks_ahead: Final[bool] = self.scorer.can_look_ahead and writer is None and not settings.quiescence
         self.best_move: i64 = UNKNOWN_MOVE  # of the last pass that finished
 
     def search_root(self, depth: i64, alpha: float = -inf, beta: float = inf, marks: i64 = 0) -> float:
@@ -155,7 +157,11 @@ class AlphaBeta:
         return best
 
     def _try_move(self, move: i64, marks: i64, mover: i64, depth: i64, ply: i64, alpha: float, beta: float) -> float:
-        self.log.announce(move, marks)
+        if depth == 1 and self._looks_ahead and not isnan(estimate := self.scorer.estimate_after(move)):
+            self._limits.admit()
+            return self.log.leaf(estimate, alpha, beta, 0, EXACT, DEPTH_LIMIT)
+        if self.log.is_recording:
+            self.log.announce(move, marks)
         self._line.play(move)
         is_free = mover == NATURE or (self._game.extra_move_is_free and self._game.mover() == mover)
         value = self._search(depth if is_free or depth == TO_THE_END else depth - 1, ply + 1, alpha, beta)

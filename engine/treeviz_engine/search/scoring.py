@@ -2,12 +2,13 @@
 
 # Compiled by mypyc.
 
-from math import copysign, isnan, log
+from math import copysign, isnan, log, nan
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
-from treeviz_engine.evaluation import HIGHEST_EVALUATION, SLOWEST_WIN, WIN, Evaluation
+from treeviz_engine.evaluation import HIGHEST_EVALUATION, SLOWEST_WIN, WIN, Evaluation, WeightedSum
 from treeviz_engine.game import FIRST, NATURE, Game
 from treeviz_engine.search.settings import Settings
 from treeviz_traces.errors import TreevizError
@@ -23,6 +24,8 @@ class Scorer:
         self._evaluation: Final = evaluation
         self._player: Final[i64] = game.viewpoint()
         self._opponent_side: Final[i64] = CHANCE if settings.random_opponent else MIN
+        self.can_look_ahead: Final[bool] = game.can_weigh_after and isinstance(evaluation, WeightedSum)
+        self._weights: Final = evaluation.in_order if isinstance(evaluation, WeightedSum) else vec[float]()
         # An average of wins has no distance.
         has_averages = game.has_chance or settings.random_opponent
         self.counts_plies: Final[bool] = settings.win_distance and not game.has_margin and not has_averages
@@ -54,6 +57,14 @@ class Scorer:
         self.estimates += 1
         value = self._evaluation.evaluate(self._game, self._player)
         return value if abs(value) <= HIGHEST_EVALUATION else self._below_a_win(value)
+
+    def estimate_after(self, move: i64) -> float:
+        """The same without playing the move, for a game that `can_look_ahead`. NaN if it must be played after all."""
+        value = self._game.weigh_after(move, self._weights, self._player)
+        if not abs(value) <= HIGHEST_EVALUATION:
+            return nan
+        self.estimates += 1
+        return value
 
     def moved(self, value: float, plies: i64) -> float:
         """The same value, seen from `plies` further up the tree: a win is then that much further away."""
