@@ -151,7 +151,9 @@ class AlphaBeta:
             bound = self.rules.bound(best, given_alpha, given_beta)
             self.log.exit(best_move, best, alpha, beta, bound, reason)
             if self._table.is_on and depth > 0:
-                self._table.store(self._game.key(), best, bound, depth, ply, best_move, self.scorer.estimates > estimates)
+                self._table.store(
+                    self._game.key(), best, bound, depth, ply, best_move, self.scorer.estimates > estimates
+                )
         if ply == 0:
             self.best_move = best_move
         return best
