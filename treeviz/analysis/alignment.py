@@ -5,14 +5,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from librt.vecs import vec
-from mypy_extensions import i32
 
-from treeviz.analysis.aligner import ABSENT, REASON_SHIFT, Aligner, Numbers
+from treeviz.analysis.aligner import REASON_SHIFT, Aligner
 from treeviz.analysis.compared import ComparedSearch, MoveCodes
 from treeviz.analysis.outline import ASIDE, FIRST_NAMED
 from treeviz.analysis.passes import pair_passes
 from treeviz.analysis.scope import Scope
+from treeviz.analysis.siblings import ABSENT
 from treeviz_traces.store import Array
 from treeviz_traces.vocabulary import LEFT_OUT, NULL_MOVE_SEARCH, QUIESCENCE
 
@@ -43,8 +42,8 @@ class Alignment:
         self.pass_pairs = pair_passes(self.a, self.b)
         self._aligner = self._align()
         self.steps: int = self._aligner.steps
-        self._run_step = _array(self._aligner.run_step)
-        self._run_rows = (_array(self._aligner.run_a), _array(self._aligner.run_b))
+        self._run_step = np.asarray(self._aligner.run_step)
+        self._run_rows = (np.asarray(self._aligner.run_a), np.asarray(self._aligner.run_b))
 
     # The merged tree
 
@@ -116,11 +115,11 @@ class Alignment:
     @cached_property
     def gaps(self) -> Gaps:
         aligner = self._aligner
-        steps = _array(aligner.gap_step)
+        steps = np.asarray(aligner.gap_step)
         rows_a, rows_b = self.rows(steps)
         nodes_a, nodes_b = self.a.sizes(rows_a), self.b.sizes(rows_b)
         in_b = nodes_b > 0
-        other, context = _array(aligner.gap_other), _array(aligner.gap_context)
+        other, context = np.asarray(aligner.gap_other), np.asarray(aligner.gap_context)
         return Gaps(steps, in_b, np.where(in_b, rows_b, rows_a), other, context, nodes_a + nodes_b)
 
     @property
@@ -131,7 +130,7 @@ class Alignment:
     def next_difference(self, after: int, backwards: bool = False) -> int | None:
         """The nearest step at which one side alone searches a move, or the two prove conflicting values."""
         nearest = next((int(steps[0]) for steps in _chunks(self._certain_differences, after, backwards)), None)
-        unequal = _array(self._aligner.unequal)
+        unequal = np.asarray(self._aligner.unequal)
         if nearest is not None:
             place = np.searchsorted(unequal, np.int32(nearest))
             unequal = unequal[place:] if backwards else unequal[:place]
@@ -149,7 +148,7 @@ class Alignment:
     @cached_property
     def unequal_evaluations(self) -> tuple[Array, Array]:
         """What A and B made of the first shared leaves on which they conflict."""
-        steps = _array(self._aligner.unequal_leaves)
+        steps = np.asarray(self._aligner.unequal_leaves)
         rows_a, rows_b = self.rows(steps[self.conflict(steps)])
         return self.a.value[rows_a], self.b.value[rows_b]
 
@@ -160,22 +159,24 @@ class Alignment:
         reasons = gaps.context >> REASON_SHIFT
         is_new = np.ones(len(reasons), bool)
         is_new[1:] = (np.diff(gaps.other) != 0) | np.diff(gaps.in_b) | (np.diff(reasons) != 0)
-        return _union([gaps.step[is_new & (reasons != LEFT_OUT)], _array(self._aligner.miscounted)])
+        return _union([gaps.step[is_new & (reasons != LEFT_OUT)], np.asarray(self._aligner.miscounted)])
 
     @cached_property
     def _runs_by_row(self) -> list[tuple[Array, Array]]:
-        tables = []
-        for starts in self._run_rows:
-            order = np.argsort(starts, kind="stable")[np.count_nonzero(starts == ABSENT) :]
-            tables.append((starts[order], self._run_step[order]))
-        return tables
+        starts_a, starts_b = self._run_rows
+        in_a, in_b = starts_a != ABSENT, starts_b != ABSENT
+        # A's runs are in order. Sorting B's as packed numbers is several times faster than argsort.
+        packed = starts_b[in_b].astype(np.int64) << 32
+        packed |= self._run_step[in_b]
+        packed.sort()
+        return [(starts_a[in_a], self._run_step[in_a]), ((packed >> 32).astype(np.int32), packed.astype(np.int32))]
 
     def _align(self) -> Aligner:
         count = len(self.a.roots)
         partners = {second: first for first, second in self.pass_pairs.items()}
         keys_b = [partners.get(number, count + number) for number in range(len(self.b.roots))]
         aligner = Aligner(self.a.outline, self.b.outline, not self.has_mcts)
-        aligner.run(vec[i32](range(count)), vec[i32](keys_b))
+        aligner.run(list(range(count)), keys_b)
         return aligner
 
     def _own_names(self, side: ComparedSearch, rows: Array) -> Iterator[tuple[int, str]]:
@@ -203,10 +204,6 @@ def exceeds(first: Array, second: Array) -> Array:
     """Greater, by more than rounding."""
     greater: Array = (first > second) & ~np.isclose(first, second, rtol=_ROUNDING, atol=_ROUNDING)
     return greater
-
-
-def _array(numbers: Numbers) -> Array:
-    return np.asarray(numbers.items)[: numbers.size]
 
 
 def _union(parts: list[Array]) -> Array:

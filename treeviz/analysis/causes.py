@@ -4,11 +4,12 @@ from enum import IntEnum
 
 import numpy as np
 
-from treeviz.analysis.aligner import ABSENT, MARKS_BITS, REASON_SHIFT, REORDERED, REPEATED, TOO_EARLY
+from treeviz.analysis.aligner import MARKS_BITS, REASON_SHIFT, REORDERED, REPEATED, TOO_EARLY
 from treeviz.analysis.alignment import Alignment, Gaps
 from treeviz.analysis.compared import ComparedSearch
 from treeviz.analysis.outline import ASIDE
 from treeviz.analysis.passes import pass_depths
+from treeviz.analysis.siblings import ABSENT
 from treeviz_traces import vocabulary as codes
 from treeviz_traces.store import Array
 

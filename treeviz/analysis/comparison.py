@@ -127,7 +127,7 @@ class Comparison(Report):
         return comparison_text.charts(self)
 
     def notes(self) -> list[str]:
-        return [*comparison_text.findings(self), *comparison_text.caveats(self)]
+        return comparison_text.notes(self)
 
     def to_dict(self) -> dict[str, Any]:
         keys = ("nodes", "node_reduction", "speedup", "same_value", "same_move", "first_divergence", "first_reordering")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from treeviz.analysis.breakdown import Share, shared_nodes
@@ -45,6 +46,11 @@ def meaning(share: Share) -> str:
     return "" if cause is None else cause.explain(*("BA" if share.difference > 0 else "AB"))
 
 
+def notes(report: Comparison) -> list[str]:
+    times = ["The times include tracing. For untraced times, use treeviz sweep."]
+    return findings(report) + caveats(report) + (times if report.speedup is not None and report.traced else [])
+
+
 def findings(report: Comparison) -> list[str]:
     divergence, alignment = report.divergence, report.alignment
     if report.same_position is False:
@@ -64,22 +70,20 @@ def findings(report: Comparison) -> list[str]:
 
 def caveats(report: Comparison) -> list[str]:
     """What a reader must know before trusting the numbers."""
-    notes = [_position_note(report), _scale_note(report), _names_note(report), _other_searches_note(report)]
+    found = [_position_note(report), _scale_note(report), _names_note(report), _other_searches_note(report)]
     sides = report.alignment.sides
     if sides[0].sign != sides[1].sign:
         turned = next(side.letter for side in sides if side.sign < 0)
-        notes.append(f"{turned}'s root is a MIN node, so its values are negated before they are compared.")
+        found.append(f"{turned}'s root is a MIN node, so its values are negated before they are compared.")
     for side in sides:
         if not side.search.complete:
-            notes.append(f"{side.letter} is incomplete: its counts end where its trace does.")
+            found.append(f"{side.letter} is incomplete: its counts end where its trace does.")
         if side.search.totals.left_out:
             left_out = counted(side.search.totals.left_out, "node")
-            notes.append(f"A recording budget left {left_out} of {side.letter} out. Only their number is compared.")
+            found.append(f"A recording budget left {left_out} of {side.letter} out. Only their number is compared.")
     if report.alignment.a.scope.plies is not None:
-        notes.append(f"Only the nodes of the first {counted(report.alignment.a.scope.plies, 'ply', 'plies')} count.")
-    if report.speedup is not None and report.traced:
-        notes.append("The times include tracing. For untraced times, use treeviz sweep.")
-    return [note for note in notes if note]
+        found.append(f"Only the nodes of the first {counted(report.alignment.a.scope.plies, 'ply', 'plies')} count.")
+    return [note for note in found if note]
 
 
 def tables(report: Comparison) -> list[Table]:
@@ -111,7 +115,9 @@ def charts(report: Comparison) -> list[Chart]:
 
 def ranking_table(report: Comparison) -> Table:
     first, second = report.rankings
-    best_first = sorted({**first, **second}, key=lambda move: min(_place(report, side, move) for side in (0, 1)))
+    played = [answer.move for answer in report.answers if answer.move in first or answer.move in second]
+    by_merit = [sorted(first, key=lambda move: -first[move].high), sorted(second, key=lambda move: -second[move].high)]
+    best_first = list(dict.fromkeys(filter(None, chain(played, *by_merit))))
     rows = []
     for move in best_first[:MOST_ROWS]:
         cells: list[object] = [move]
@@ -206,11 +212,6 @@ def _bars(title: str, heading: str, shares: list[Share]) -> Chart:
     names = [share.name for share in shares]
     series = [Series("A", names, [share.first for share in shares]), Series("B", names, [s.second for s in shares])]
     return Chart(title, heading, "Nodes", series, "bar")
-
-
-def _place(report: Comparison, side: int, move: str) -> float:
-    verdict = report.rankings[side].get(move)
-    return 0 if move == report.answers[side].move else (verdict and verdict.rank) or float("inf")
 
 
 def _position_note(report: Comparison) -> str | None:

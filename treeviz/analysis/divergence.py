@@ -4,12 +4,12 @@ from functools import cached_property
 
 import numpy as np
 
-from treeviz.analysis.aligner import ABSENT
 from treeviz.analysis.alignment import Alignment
 from treeviz.analysis.causes import Cause, gap_causes
 from treeviz.analysis.compared import ComparedSearch
 from treeviz.analysis.pairing import value_text
 from treeviz.analysis.rankings import Verdict, verdicts
+from treeviz.analysis.siblings import ABSENT
 from treeviz.reporting.wording import counted, number
 from treeviz_traces.errors import shorten
 from treeviz_traces.moves import format_moves

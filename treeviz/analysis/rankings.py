@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from treeviz.analysis.aligner import ABSENT
 from treeviz.analysis.alignment import Alignment
 from treeviz.analysis.compared import ComparedSearch
 from treeviz.analysis.outline import ASIDE
+from treeviz.analysis.siblings import ABSENT
 from treeviz_traces.event import plain_number
 from treeviz_traces.store import Array
 from treeviz_traces.vocabulary import MIN, NEGATED, PRUNED
@@ -87,5 +87,6 @@ def common_factor(first: Array, second: Array) -> float | None:
 
 def _proved_above(ranking: list[Verdict]) -> Array:
     low, high = np.array([verdict.low for verdict in ranking]), np.array([verdict.high for verdict in ranking])
-    above: Array = low[:, None] > high[None, :]
+    # A move that was only shown to be no better than another ranks below it, as it does in the search.
+    above: Array = (low[:, None] > high) | ((low[:, None] == high) & (low < high) & np.isfinite(high))
     return above

@@ -4,11 +4,11 @@ import numpy as np
 
 from treeviz.analysis import breakdown
 from treeviz.analysis import comparison_text as text
-from treeviz.analysis.aligner import ABSENT
 from treeviz.analysis.breakdown import Share
 from treeviz.analysis.comparison import Comparison
 from treeviz.analysis.families import ROOTS
 from treeviz.analysis.narration import outcome_sentence
+from treeviz.analysis.siblings import ABSENT
 from treeviz.reporting.wording import printable
 from treeviz.viewer.drawing import WHOLE_STEPS, Json, present
 from treeviz.viewer.pair_windows import PairWindows
@@ -52,8 +52,8 @@ class Pair:
             "sides": [
                 {"outcome": printable(outcome_sentence(side.search)), "nodes": side.nodes} for side in alignment.sides
             ],
+            "sameScale": report.same_scale,
             "tabs": tabs,
-            "tab": "move" if report.same_scale else "ranking",
         }
 
     def window(self, step: int, focus: int | None) -> Json:

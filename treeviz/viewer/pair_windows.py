@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from treeviz.analysis.aligner import ABSENT, REASON_SHIFT
+from treeviz.analysis.aligner import REASON_SHIFT
 from treeviz.analysis.causes import Cause
 from treeviz.analysis.comparison import Comparison
 from treeviz.analysis.families import ROOTS
 from treeviz.analysis.phrasing import Link, Part, move_link
+from treeviz.analysis.siblings import ABSENT
 from treeviz.reporting.wording import counted, printable
 from treeviz.viewer.drawing import MOST_SIBLINGS, Json, parts_json, present
 from treeviz.viewer.merged_tree import MergedNode, MergedTree

@@ -29,7 +29,7 @@ function sideNode(node, side) {
     ...(isSkipped && other.shape !== "skipped"
       ? { ghost: ["max", "min", "chance"].includes(other.shape) ? ghost : "leaf" }
       : {}),
-    ...(node.conflicts ? { badge: "≠" } : {}),
+    ...(node.conflicts ? { badge: "≠", tone: "conflict" } : {}),
   };
 }
 

@@ -50,6 +50,7 @@ export class DifferenceTable {
     if (turn !== this.#turn) return;
     this.heading.textContent =
       tab === "ranking" ? "The root's moves" : under ? "Under the selected node" : "Where the difference is";
+    this.element.dataset.tab = tab;
     fill(this.body, table);
     this.body.scrollTop = 0;
   }

@@ -47,7 +47,7 @@ class Comparison extends Explorer {
     this.trees = [0, 1, 2].map(() => new TreeView(handlers));
     this.progress = LETTERS.map(() => el("span", { class: "progress" }));
     this.headers = LETTERS.map((letter, side) => this.sideHeader(letter, side));
-    this.stage = el("section", { class: "halves" });
+    this.stage = el("section", { class: `halves${summary.sameScale ? "" : " other-scales"}` });
     this.arrange();
     this.player = new Player({
       steps: summary.steps,
@@ -68,7 +68,7 @@ class Comparison extends Explorer {
       ),
       this.player.element,
     ];
-    this.table.show(state.by && Object.hasOwn(summary.tabs, state.by) ? state.by : summary.tab);
+    this.table.show(state.by && Object.hasOwn(summary.tabs, state.by) ? state.by : summary.sameScale ? "move" : "ranking");
     this.unbind = bindKeys(this.keys());
     this.isShown = true;
   }

@@ -10,11 +10,14 @@ from dash.development.base_component import Component
 from treeviz.analysis.comparison import compare
 from treeviz.app.choosers import Control, controls, search_chooser, second_search, trace_chooser
 from treeviz.app.components import empty_state, widget
+from treeviz.app.engine_runs import Setup
 from treeviz.app.routes import json_route
 from treeviz.app.screen import Screen
 from treeviz.app.workspace import View, Workspace, address
-from treeviz.reporting.wording import counted
+from treeviz.reporting.wording import counted, printable
 from treeviz.viewer.pair import Pair
+from treeviz_traces.errors import shorten
+from treeviz_traces.search import Search
 from treeviz_traces.trace import Trace
 
 _KEPT_PAIRS = 2
@@ -42,11 +45,17 @@ def layout(view: View) -> Component:
     titles = [view.workspace.title(name) for name in names]
     return html.Div(
         [
-            html.Div(controls(view, *choosers, kept=("mode",)), className="row controls"),
+            html.Div([controls(view, *choosers, kept=("mode",)), _position(first)], className="row controls"),
             widget("app/compare", pair=pair, titles=titles, searches=len(view.trace())),
         ],
         className="compare",
     )
+
+
+def _position(search: Search) -> Component | None:
+    setup = Setup.of(search)
+    words = setup and " after ".join(shorten(part, 36) for part in (setup.game, setup.moves) if part)
+    return html.Span(printable(words), className="muted") if words else None
 
 
 def _offer_second(view: View) -> Component:
