@@ -23,11 +23,11 @@ class Format(NamedTuple):
 
 FORMATS = {
     "svg": Format("svg:write", "SVG figure", _PICTURE),
-    "png": Format("painted:write_png", "PNG picture", _PICTURE),
-    "pdf": Format("painted:write_pdf", "PDF figure", _PICTURE),
+    "png": Format("raster:write_png", "PNG picture", _PICTURE),
+    "pdf": Format("pdf:write", "PDF figure", _PICTURE),
     "tex": Format("tikz:write", "TikZ figure", _PICTURE),
     "dot": Format("dot:write", "Graphviz source", _FIGURE),
-    "gif": Format("painted:write_gif", "GIF animation", (*_FIGURE, "steps")),
+    "gif": Format("raster:write_gif", "GIF animation", (*_FIGURE, "steps")),
     "html": Format("web_page:write", "Offline page", ("practice",)),
     "tvz": Format("traces:write_tvz", "Trace"),
     "jsonl": Format("traces:write_json_lines", "JSON Lines"),

@@ -1,9 +1,10 @@
 """What is to be exported, and where to: the two things that every format is given."""
 
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, TypeVar
 
 from treeviz_traces.files import refuse_overwriting, replacing
 from treeviz_traces.loading import Progress
@@ -11,6 +12,7 @@ from treeviz_traces.selection import Selector
 from treeviz_traces.trace import Trace
 
 Sheet: TypeAlias = Literal["blank", "answer"]
+_Page = TypeVar("_Page")
 
 
 def ignore_progress(done: int, total: int | None) -> None:
@@ -33,6 +35,12 @@ class Request:
 
     def extract(self) -> Trace:
         return self.selector.extract(self.trace)
+
+    def counting(self, pages: Sequence[_Page]) -> Iterator[_Page]:
+        """The same pages, with progress reported."""
+        for done, page in enumerate(pages):
+            self.progress(done, len(pages))
+            yield page
 
 
 @dataclass

@@ -8,7 +8,7 @@ from itertools import cycle
 from math import isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from treeviz.reporting.painting import plain_matplotlib, save_figure
+from treeviz.reporting.painting import plain_matplotlib
 from treeviz.reporting.report import Chart, Series
 from treeviz.reporting.wording import printable
 
@@ -35,6 +35,7 @@ _LOOKS = (
     _Look("#56B4E9", "x", "X", "+"),
 )
 _GRID = "#8A8F9840"
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}  # so the same chart gives the same file
 _MOST_MARKERS_ON_A_LINE = 25
 _MOST_UPRIGHT_CHARACTERS = 60
 
@@ -94,7 +95,7 @@ def chart_picture(chart: Chart, ending: str) -> bytes:
             columns = max(1, _MOST_UPRIGHT_CHARACTERS // (max(map(len, names)) + 6))
             figure.legend(marks, names, loc="outside lower center", ncols=columns, frameon=False)
         file = io.BytesIO()
-        save_figure(figure, file, ending, dpi=200)
+        figure.savefig(file, format=ending, dpi=200, metadata=_UNDATED.get(ending))
     return file.getvalue()
 
 

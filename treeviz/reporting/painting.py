@@ -1,18 +1,12 @@
 """How matplotlib is used, for charts and trees alike."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from threading import RLock
-from typing import IO, TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-# With no date in it, the same figure gives the same file.
-UNDATED: dict[str, dict[str, Any]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 _SETTINGS: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "treeviz", "pdf.fonttype": 42}
 _SETTINGS_ARE_GLOBAL = RLock()
 
@@ -27,5 +21,8 @@ def plain_matplotlib() -> Iterator[None]:
         yield
 
 
-def save_figure(figure: Figure, file: IO[bytes], ending: str, dpi: float) -> None:
-    figure.savefig(file, format=ending, dpi=dpi, metadata=UNDATED[ending])
+def font_file() -> Path:
+    """The font that comes with matplotlib, so that a figure looks the same on every machine."""
+    import matplotlib
+
+    return Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")

@@ -16,6 +16,8 @@ ORANGE: Final = "#C25400"
 PALE_ORANGE: Final = "#FCE9D9"
 
 DASH: Final = (4.0, 3.0)
+POINTS_A_PIXEL: Final = 0.75
+SHARE_BEFORE_ANCHOR: Final = {"start": 0.0, "middle": 0.5}
 Point: TypeAlias = tuple[float, float]
 
 # In ems of DejaVu Sans, the widest font that a figure is set in.
@@ -41,7 +43,7 @@ class Pen(NamedTuple):
 class Line(NamedTuple):
     """With a fill it is closed: a polygon."""
 
-    points: Sequence[Point]
+    points: tuple[Point, ...]
     pen: Pen
 
 
@@ -64,7 +66,7 @@ class Label(NamedTuple):
     text: str
     size: float = 12
     colour: str = INK
-    anchor: Literal["start", "middle", "end"] = "middle"
+    anchor: Literal["start", "middle"] = "middle"
 
     @property
     def baseline(self) -> float:

@@ -83,9 +83,9 @@ def _outline(shape: Shape, place: Place, pen: Pen) -> Mark:
         # Two lines of text need walls under the roof.
         eaves = base if _is_triangle(place) else tip + (base - tip) * 0.3
         corners = [(x, tip), (x + half, eaves), (x + half, base), (x - half, base), (x - half, eaves)]
-        return Line(list(dict.fromkeys(corners)), pen)
+        return Line(tuple(dict.fromkeys(corners)), pen)
     if shape == "table":
-        return Line([(x, place.top), (x + half, y), (x, place.bottom), (x - half, y)], pen)
+        return Line(((x, place.top), (x + half, y), (x, place.bottom), (x - half, y)), pen)
     return Box(x, y, place.width, place.height, place.height / 2 if shape == "chance" else 5, pen)
 
 
@@ -101,7 +101,7 @@ def _marks_under(node: FigureNode, place: Place) -> Iterator[Mark]:
 
 
 def edge_lines(
-    points: list[Point], state: State | None, is_skipped: bool, is_best: bool, is_current: bool
+    points: tuple[Point, ...], state: State | None, is_skipped: bool, is_best: bool, is_current: bool
 ) -> list[Mark]:
     if state is None:
         return [Line(points, (_SKIPPED if is_skipped else _WAITING)._replace(fill=""))]
@@ -113,8 +113,8 @@ def edge_lines(
     return [Line(points, Pen(GREY if state.visit_share else SOFT_INK, width))]
 
 
-def edge_points(parent: Place, child: Place) -> list[Point]:
-    return list(dict.fromkeys([(parent.x, parent.bottom), parent.fork, child.knee, (child.x, child.top)]))
+def edge_points(parent: Place, child: Place) -> tuple[Point, ...]:
+    return tuple(dict.fromkeys([(parent.x, parent.bottom), parent.fork, child.knee, (child.x, child.top)]))
 
 
 def cut_point(parent: Place, child: Place) -> Point:
@@ -127,7 +127,7 @@ def slashes(parent: Place, child: Place, count: int) -> Iterator[Mark]:
     across_x, across_y = 6.5 * along_y + 2 * along_x, 2 * along_y - 6.5 * along_x
     for slash in range(count):
         x, y = _before(cut_point(parent, child), parent.fork, 5 * slash)
-        yield Line([(x - across_x, y - across_y), (x + across_x, y + across_y)], Pen(INK, 1.6))
+        yield Line(((x - across_x, y - across_y), (x + across_x, y + across_y)), Pen(INK, 1.6))
 
 
 def move_marks(move: str, parent: Place, child: Place) -> Iterator[Mark]:

@@ -1,13 +1,12 @@
 """Drawings as TikZ, a page each. The file compiles as it is, and can be `\\input` where TikZ is loaded."""
 
-from treeviz.exporting.figure.drawing import DASH, Box, Drawing, Label, Mark, Pen
+from treeviz.exporting.figure.drawing import DASH, POINTS_A_PIXEL, Box, Drawing, Label, Mark, Pen
 from treeviz.exporting.pictures import drawings
 from treeviz.exporting.request import Output, Request
 from treeviz.reporting.escaping import tex_text
 
-_POINTS_A_PIXEL = 0.75
 _LONGEST_IN_POINTS = 14_000  # TeX knows no length over 16,383 pt
-_ANCHORS = {"start": "base west", "middle": "base", "end": "base east"}
+_ANCHORS = {"start": "base west", "middle": "base"}
 
 _OPENING = r"""%% Compile this file with pdflatex, or \input it in a document that has \usepackage{tikz}.
 \ifdefined\tikzpicture\def\treevizend{}\else
@@ -24,7 +23,7 @@ _OPENING = r"""%% Compile this file with pdflatex, or \input it in a document th
 def write(request: Request, output: Output) -> None:
     pages = drawings(request, output)
     width, height = max(page.width for page in pages), max(page.height for page in pages)
-    unit = min(_POINTS_A_PIXEL, _LONGEST_IN_POINTS / max(width, height))
+    unit = min(POINTS_A_PIXEL, _LONGEST_IN_POINTS / max(width, height))
     pictures = "\\newpage\n".join(_picture(drawing, unit) for drawing in pages)
     opening = _OPENING % (width * unit + 2, height * unit + 2)
     output.draft().write_text(f"{opening}{pictures}\\treevizend\n", encoding="utf-8")
