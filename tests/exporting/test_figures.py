@@ -178,6 +178,33 @@ def test_a_blank_sheet_does_not_give_away_what_is_cut(draw):
     assert draw(searched("[[5,6],[1,9]]"), sheet="answer").dashed_edges == 1
 
 
+def test_a_finding_is_marked_at_its_node_or_on_the_subtree_that_hides_it(draw):
+    with treeviz.Recorder() as recorder:
+        recorder.enter()
+        recorder.leaf("safe", 0)
+        recorder.enter("faulty")
+        recorder.leaf("a", 3)
+        recorder.leaf("b", 5)
+        recorder.exit(5)
+        recorder.exit(5)
+    for plies in (1, None):
+        picture = draw(recorder.trace, findings=True, plies=plies)
+        badge, move = (picture.texts[picture.words.index(words)] for words in ("!", "faulty"))
+        assert abs(badge.left - move.left) < 20
+        assert "wrong-backup" in picture.prose
+    assert "!" not in draw(searched(TEXTBOOK), findings=True).words
+
+
+def test_what_a_budget_left_out_is_told_and_has_no_best_line(draw):
+    picture = draw(searched(TEXTBOOK, budget=treeviz.Budget(events=8)))
+    assert "A recording budget left out 6 nodes" in picture.prose
+    assert "best line" not in picture.prose
+
+
+def test_a_long_name_stays_on_the_page(draw):
+    draw(searched(f"{{{'W' * 200}: [1, 2], b: 0}}"), step=1).assert_readable()
+
+
 def test_a_figure_of_an_unfinished_search_says_so(draw):
     with treeviz.Recorder() as recorder:
         recorder.enter()

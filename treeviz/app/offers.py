@@ -58,6 +58,7 @@ def offers(view: View, path: tuple[str, ...], plies: int | None) -> list[Offer]:
         *([REPORTS[view.screen](view, selector)] if view.screen in REPORTS else []),
         *([export(f"step-{step}", f"The tree at step {step:,}", _PICTURES, step=step, **own)] if step else []),
         export("tree", "The finished tree", [*_PICTURES, "dot"], **own),
+        export("findings", "The tree with its findings", _PICTURES, findings=True, **own),
         export("slides", "A page for each step", ["pdf", "tex", "gif", "svg", "png"], steps=True, **own),
         export("replay", "Offline replay", ["html"]),
         *([] if search.is_mcts else exercises),

@@ -30,6 +30,7 @@ def export(
     own_numbers: Annotated[
         bool, typer.Option("--own-numbers", help="Show negamax's own numbers, not the root's view.")
     ] = False,
+    findings: Annotated[bool, typer.Option("--findings", help="Mark and list what the checker finds.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Save a trace as a figure, slides, an exercise, a web page or data."""
@@ -48,6 +49,7 @@ def export(
             practice=practice,
             leaves=leaves,
             own_numbers=own_numbers,
+            findings=findings,
             progress=update,
         )
     show(saved, as_json)

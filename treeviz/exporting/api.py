@@ -48,33 +48,31 @@ def export(
     practice: bool = False,
     leaves: int | None = None,
     own_numbers: bool = False,
+    findings: bool = False,
     progress: Progress | None = None,
 ) -> Export:
     """Save a trace in the format of `output`'s ending. If that fails, any earlier file stays as it was.
 
     A picture shows the end of the search; or with `steps` one page for each step; or one `step`; or a "blank" or
-    "answer" `sheet` for each search. `leaves` is how wide its tree may be, and `own_numbers` shows a negamax node's
-    own numbers. With `practice`, an html page holds exercises in place of the replay.
+    "answer" `sheet` for each search. `leaves` is how wide its tree may be, `own_numbers` shows a negamax node's
+    own numbers, and `findings` the checker's. With `practice`, an html page holds exercises in place of the replay.
     """
     target = Path(output)
     ending = known_ending(target, FORMATS)
-    given = {"steps": steps, "step": step is not None, "sheet": sheet is not None, "practice": practice}
-    _check_options(ending, given | {"leaves": leaves is not None, "own_numbers": own_numbers})
+    options: dict[str, Any] = {"steps": steps, "step": step, "sheet": sheet, "practice": practice}
+    options |= {"leaves": leaves, "own_numbers": own_numbers, "findings": findings}
+    _check_options(ending, [name for name, value in options.items() if value is not None and value is not False])
     if sheet is not None and sheet not in get_args(Sheet):
         raise unknown("sheet", sheet, get_args(Sheet))
-    progress = progress or ignore_progress
     opened = load(trace)
-    request = Request(
-        opened, Selector(search, path, plies), progress, steps, step, sheet, practice, leaves, own_numbers
-    )
+    request = Request(opened, Selector(search, path, plies), progress or ignore_progress, **options)
     with ExitStack() as drafts:
         written = Output(target, opened.path, drafts)
         FORMATS[ending].write(request, written)
     return Export(written.files, written.pages, written.is_folded, opened.complete)
 
 
-def _check_options(ending: str, options: dict[str, bool]) -> None:
-    given = [name for name, is_given in options.items() if is_given]
+def _check_options(ending: str, given: list[str]) -> None:
     for name in given:
         if name not in FORMATS[ending].options:
             endings = ", ".join(other for other, form in FORMATS.items() if name in form.options)

@@ -21,7 +21,12 @@ def figure_of(request: Request, search: Search, whole_leaves: int = _WHOLE_LEAVE
     if request.leaves is not None and not 1 <= request.leaves <= MAX_FIGURE_LEAVES:
         raise LimitError(f"a figure can have from 1 to {MAX_FIGURE_LEAVES:,} leaves, not {request.leaves:,}.")
     leaves = request.leaves or whole_leaves, request.leaves or _FOLDED_LEAVES
-    options = FigureOptions(request.selector.plies, *leaves, request.step, request.steps, request.own_numbers)
+    findings = None
+    if request.findings:
+        from treeviz.checker.api import check
+
+        findings = check(request.trace, search=search.index, progress=request.progress).findings
+    options = FigureOptions(request.selector.plies, *leaves, request.step, request.steps, request.own_numbers, findings)
     return read_figure(search.node(request.selector.path or ()), options, request.trace.complete)
 
 

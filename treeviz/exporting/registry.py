@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from treeviz.exporting.request import Output, Request
 
-_FIGURE = ("leaves", "own_numbers")
+_FIGURE = ("leaves", "own_numbers", "findings")
 _PICTURE = (*_FIGURE, "steps", "step", "sheet")
 
 

@@ -32,6 +32,7 @@ class Request:
     practice: bool = False
     leaves: int | None = None
     own_numbers: bool = False
+    findings: bool = False
 
     def extract(self) -> Trace:
         return self.selector.extract(self.trace)

@@ -1,5 +1,6 @@
 """The three kinds of mark that every picture format can make. Lengths are CSS pixels; y points down."""
 
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, Literal, NamedTuple, TypeAlias
@@ -14,6 +15,7 @@ BLUE: Final = "#0072B2"
 PALE_BLUE: Final = "#DCEDF7"
 ORANGE: Final = "#C25400"
 PALE_ORANGE: Final = "#FCE9D9"
+WINE: Final = "#882255"
 
 DASH: Final = (4.0, 3.0)
 POINTS_A_PIXEL: Final = 0.75
@@ -92,9 +94,14 @@ def text_width(text: str, size: float = 12) -> float:
 
 def wrapped(text: str, width: float, size: float) -> list[str]:
     lines: list[str] = []
-    for word in text.split():
+    for word in (piece for word in text.split() for piece in _pieces(word, width, size)):
         if lines and text_width(f"{lines[-1]} {word}", size) <= width:
             lines[-1] += f" {word}"
         else:
             lines.append(word)
     return lines
+
+
+def _pieces(word: str, width: float, size: float) -> list[str]:
+    """The word itself, unless it is wider than a line."""
+    return [word] if text_width(word, size) <= width else textwrap.wrap(word, int(width / size))

@@ -13,6 +13,7 @@ from treeviz.exporting.figure.drawing import (
     PALE_ORANGE,
     PAPER,
     SOFT_INK,
+    WINE,
     Box,
     Label,
     Line,
@@ -54,8 +55,12 @@ def node_marks(node: FigureNode, place: Place, state: State | None, is_skipped: 
         yield Label(place.x, y, line, 12 if is_small else VALUE_SIZE, INK if state else SOFT_INK)
     for row, (line, colour) in enumerate(zip(state.window if state else (), (BLUE, ORANGE), strict=False)):
         yield Label(place.window_x, window_y(place, row), line, colour=colour, anchor="start")
-    if is_skipped or (state and not state.is_open):
+    if is_skipped or (state and state is node.states[-1]):
         yield from _marks_under(node, place)
+        if node.badge:
+            x, y = place.x - place.width / 2 + 4, place.bottom - 6 if node.shape == "min" else place.top + 2
+            yield Box(x, y, 16, 16, 8, Pen(PAPER, 1.0, WINE))
+            yield Label(x, y, node.badge, colour=PAPER)
 
 
 def value_y(shape: Shape, place: Place) -> float:

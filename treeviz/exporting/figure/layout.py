@@ -103,7 +103,7 @@ class Layout:
                 for child in node.children:
                     widest_fan = max(widest_fan, abs(self.places[child].x))
                     self.places[child].x += place.x
-            top = bottom + min(max(_SHORTEST_EDGE, widest_fan / 4), _LONGEST_EDGE)
+            top = bottom + min(max(_SHORTEST_EDGE, widest_fan / 3), _LONGEST_EDGE)
         return bottom
 
 

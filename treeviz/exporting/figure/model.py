@@ -40,6 +40,7 @@ class FigureNode:
     preview: str = ""
     step: int = -1
     remark: str = ""
+    badge: str = ""
     folded_nodes: int = 0
     is_best: bool = False
     is_repeated: bool = False

@@ -1,14 +1,19 @@
 """From a selected part of a search to its figure, and to the caption of each step."""
 
-from collections.abc import Callable, Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from treeviz.analysis.narration import Narrator, outcome_sentence
 from treeviz.analysis.phrasing import Narration
 from treeviz.analysis.simulations import GrowingTree, narrate_simulation
+from treeviz.exporting.figure.badges import add_badges, finding_notes
 from treeviz.exporting.figure.folding import Branch, folded_tree, whole_tree
 from treeviz.exporting.figure.model import Figure, FigureNode
 from treeviz.exporting.figure.searched import Context, SearchedBranch
@@ -21,6 +26,9 @@ from treeviz_traces.moves import format_moves
 from treeviz_traces.node import Node
 from treeviz_traces.search import Search
 from treeviz_traces.vocabulary import NEGATED
+
+if TYPE_CHECKING:
+    from treeviz.checker.findings import Finding
 
 _MOST_MCTS_PAGES = 120
 _LEAVES_A_PLY = 5
@@ -36,12 +44,19 @@ class FigureOptions:
     step: int | None
     steps: bool
     own_numbers: bool
+    findings: Sequence[Finding] | None
+
+    @property
+    def focus(self) -> int | None:
+        """The step whose path is opened in place of the best line."""
+        return self.findings[0].step if self.step is None and self.findings else self.step
 
 
 @dataclass(frozen=True)
 class _Source:
     top: Branch
     narrate: Callable[[int], Narration]
+    line_to: Callable[[int], list[int]]
     moments: list[int] | None = None
     notes: tuple[str, ...] = ()
 
@@ -49,12 +64,17 @@ class _Source:
 def read_figure(top: Node, options: FigureOptions, is_complete: bool) -> Figure:
     if top.is_pruned:
         raise TreevizError(f"{format_moves(top.path)} was skipped, so nothing was recorded under it.")
-    if options.step is not None:
-        top = _top_at(top, options.step)
+    if options.focus is not None and top.parent is None:
+        top = top.search.node_at(options.focus).line[0]  # the root of its pass
+    elif options.step is not None:
+        _require_step_under(top, options.step)
     source = _simulations(top, options) if top.search.is_mcts else _passes(top, options)
     whole = whole_tree(source.top, options.plies, options.whole_leaves)
     root = whole or folded_tree(source.top, _folded_plies(top, options), options.folded_leaves)
     notes = [*_warnings(top.search, root, is_complete), *source.notes, *_key(root, top.search.is_mcts)]
+    if options.findings is not None:
+        add_badges(root, options.findings, source.line_to)
+        notes += finding_notes(options.findings)
     steps = [options.step] if options.step is not None else source.moments or _changes(root) if options.steps else []
     captions = {step: _caption(step, source.narrate(step)) for step in steps}
     return Figure(root, printable(_title(top)), notes, captions, is_too_large=whole is None)
@@ -64,31 +84,30 @@ def _folded_plies(top: Node, options: FigureOptions) -> int:
     """Enough for the shape of a page, and to reach the step."""
     if options.plies is not None:
         return options.plies
-    to_step = 0 if options.step is None else top.search.event(options.step).ply - top.ply + 1
+    to_step = 0 if options.focus is None else top.search.event(options.focus).ply - top.ply + 1
     return max(options.folded_leaves // _LEAVES_A_PLY, to_step, 1)
 
 
-def _top_at(top: Node, step: int) -> Node:
-    """With no path, the step chooses the pass."""
-    search = top.search
-    root = search.node_at(step).line[0]
-    if top.parent is not None and not search.is_mcts and not top.step <= step <= top.last_step:
-        raise TreevizError(f"step {step} is not under this path, whose steps are {top.step} to {top.last_step}.")
-    return root if top.parent is None else top
+def _require_step_under(top: Node, step: int) -> None:
+    first, last = (0, top.search.steps - 1) if top.search.is_mcts else (top.step, top.last_step)
+    if not first <= step <= last:
+        raise TreevizError(f"step {step} is not under this path, whose steps are {first} to {last}.")
 
 
 def _passes(top: Node, options: FigureOptions) -> _Source:
     search = top.search
     narrator = Narrator(search, options.own_numbers)
     tree, index = _typed_tree(top)
-    branch = SearchedBranch(Context(narrator, tree, options.step), narrator.families.member(top.step), index, True)
+    branch = SearchedBranch(Context(narrator, tree, options.focus), narrator.families.member(top.step), index, True)
     notes = []
     if (passes := len(narrator.families.roots)) > 1:
         notes.append(f"This is pass {narrator.families.member(top.line[0].step).index + 1:,} of {passes:,}.")
     if (search.columns(["marks"], top.step, top.step + 100)["marks"] & NEGATED).any():
         view = "each node's own, as negamax saw them" if options.own_numbers else "in the root's view"
         notes.append(f"Numbers are {view}.")
-    return _Source(branch, narrator.narrate, notes=tuple(notes))
+    return _Source(
+        branch, narrator.narrate, lambda step: [node.step for node in Node(search, step).line], notes=tuple(notes)
+    )
 
 
 def _typed_tree(top: Node) -> tuple[Tree | None, int | None]:
@@ -102,12 +121,15 @@ def _typed_tree(top: Node) -> tuple[Tree | None, int | None]:
 def _simulations(top: Node, options: FigureOptions) -> _Source:
     search, tree = top.search, GrowingTree(top.search)
     node = tree.node_at(top.step)
-    if options.step is not None:
-        moments, line = [options.step], tree.line(tree.node_at(options.step))
-    else:
-        moments, line = _moments(tree) if options.steps else [search.steps - 1], tree.best_line(node)
+    last = search.steps - 1 if options.step is None else options.step
+    moments = _moments(tree) if options.steps else [last]
+
+    def line_to(step: int) -> list[int]:
+        return tree.line(tree.node_at(step))
+
+    line = tree.best_line(node) if options.focus is None else line_to(options.focus)
     growth = Growth(tree, moments, line, max(1, tree.final(node).visits))
-    return _Source(SimulatedBranch(growth, node, True), lambda step: narrate_simulation(tree, step), moments)
+    return _Source(SimulatedBranch(growth, node, True), partial(narrate_simulation, tree), line_to, moments)
 
 
 def _moments(tree: GrowingTree) -> list[int]:
@@ -132,7 +154,7 @@ def _caption(step: int, narration: Narration) -> str:
 
 def _title(top: Node) -> str:
     search, info = top.search, top.search.info
-    subject = [info.get("agent") or info.get("function"), None if "tree" in info else info.get("game")]
+    subject = [info.get("agent") or (info.get("function") and f"function {info['function']}"), None if "tree" in info else info.get("game")]
     what = " on ".join(shorten(str(part)) for part in subject if part)
     if what and isinstance(moves := info.get("moves"), list) and moves:
         what += f" after {shorten(format_moves(map(str, moves)))}"
@@ -145,6 +167,8 @@ def _warnings(search: Search, root: FigureNode, is_complete: bool) -> Iterator[s
         yield "Incomplete: the trace ends before this search did."
     elif not is_complete:
         yield "Incomplete: this search is whole, but the trace was cut short."
+    if search.totals.left_out:
+        yield f"A recording budget left out {counted(search.totals.left_out, 'node')}."
     if root.is_folded:
         drawn = sum(node.shape != "run" and bool(node.states) for node in root.walk())
         nodes = counted(search.totals.nodes, "node")

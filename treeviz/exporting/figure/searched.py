@@ -81,13 +81,14 @@ class SearchedBranch(Branch):
         family, tree = self._families.family(self._member.step), self._context.typed
         typed = tree.children[self._typed_index] if tree and self._typed_index is not None else []
         by_move = {tree.moves[index]: index for index in typed} if tree else {}
+        is_best_known = self._is_best and not self._member.marks & codes.PARTIAL
         children: list[Branch] = []
         for child in family.children:
             index = by_move.get(child.name)
             if child.is_skipped and tree and index is not None:
                 children.append(TypedBranch(tree, index, child.step, _slashes(child)))
             else:
-                children.append(SearchedBranch(self._context, child, index, self._is_best and child is family.best))
+                children.append(SearchedBranch(self._context, child, index, is_best_known and child is family.best))
         return children
 
     def weight(self) -> int:
@@ -135,7 +136,8 @@ class SearchedBranch(Branch):
         member = self._member
         reason = [codes.REASON_NAMES[member.reason]] * (member.reason in _REASONS_TOLD)
         tries = [f"×{member.tries}"] * (member.tries > 1)
-        return ", ".join(dict.fromkeys([*tries, *mark_names(member.marks & _MARKS_TOLD), *reason]))
+        partial = ["rest not recorded"] * bool(member.marks & codes.PARTIAL)
+        return ", ".join(dict.fromkeys([*tries, *mark_names(member.marks & _MARKS_TOLD), *reason, *partial]))
 
     def _states(self) -> Iterator[State]:
         member = self._member

@@ -65,6 +65,7 @@ class SimulatedBranch(Branch):
             "terminal" if first.reason == codes.GAME_OVER else SIDE_SHAPES[first.side],
             move_label(self.move, None if isnan(first.prior) else first.prior),
             [self._state(step, self._tree.row(step)) for step in dict.fromkeys(steps[0] for steps in latest if steps)],
+            step=self._node,
             folded_nodes=0 if is_expanded or size == 1 else size,
             is_best=self._is_best,
         )

@@ -45,7 +45,9 @@ def _node_look(node: FigureNode) -> dict[str, str]:
     state = node.state_at(inf)
     pen = node_pen(node, state, node.skipped_at is not None)
     folded = node.folded_nodes and counted(node.folded_nodes, "node")
-    beside = "\n".join(filter(None, [*(state.window if state else ()), folded or "", node.remark]))
+    beside = "\n".join(
+        filter(None, [*(state.window if state else ()), folded or "", node.remark, node.badge and f"({node.badge})"])
+    )
     return {
         "label": _text(state.text if state else node.preview),
         "shape": _SHAPES.get(node.shape, "box"),
