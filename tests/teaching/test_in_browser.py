@@ -97,13 +97,18 @@ def test_each_of_several_exercises_keeps_its_entries(page, tmp_path):
 
 @pytest.mark.parametrize(
     ("screen", "button"),
-    [("replay?step=8", "Save step-8.svg"), ("learn?order=worst", "Save tree.svg"), ("statistics", "Save stats.html")],
+    [
+        ("replay?step=8", "Save step-8.svg"),
+        ("learn?order=worst", "Save tree.svg"),
+        ("statistics", "Save stats.html"),
+        ("compare?trace=1&b=1", "Save compare.html"),
+    ],
 )
 def test_the_export_menu_saves_what_its_command_saves(page, serve, cli, tmp_path, monkeypatch, screen, button):
     monkeypatch.chdir(tmp_path)
     treeviz.search(str(TEXTBOOK), output="my book.tvz")
     page.goto(f"{serve('my book.tvz').url.rstrip('/')}/{screen}")
-    page.wait_for_selector("#screen > div" if screen == "statistics" else "#step[data-step]", state="attached")
+    page.wait_for_selector(".tile" if screen == "statistics" else "#step[data-step]", state="attached")
     page.get_by_role("link", name="Export").click()
     saved = download(page, button).read_bytes()
     for command in page.locator("#menu .command code").inner_text().split(" && "):

@@ -7,8 +7,11 @@ from pathlib import Path
 from typing import Any
 
 import treeviz
+from treeviz.app.choosers import second_search
+from treeviz.app.engine_runs import Setup
 from treeviz.app.jobs import Progress
 from treeviz.app.workspace import View
+from treeviz.exporting.figure.reading import is_negamax
 from treeviz.reporting.report import Report
 from treeviz_traces.moves import format_moves
 from treeviz_traces.trace import Trace
@@ -48,14 +51,15 @@ def offers(view: View, path: tuple[str, ...], plies: int | None) -> list[Offer]:
         )
 
     step = view.integer("step") if view.screen in ("replay", "learn") else None
-    own = {"own_numbers": view.flag("own")}
+    own = {"own_numbers": view.screen == "replay" and view.text("view") != "root" and is_negamax(search)}
     exercises = [
         export("exercise", "Blank sheet", _PICTURES, sheet="blank"),
         export("answer", "Answer sheet", _PICTURES, sheet="answer"),
         export("practice", "Offline practice", ["html"], practice=True),
     ]
     return [
-        *([REPORTS[view.screen](view, selector)] if view.screen in REPORTS else []),
+        *([_statistics(view, selector)] if view.screen == "statistics" else []),
+        *([_comparison(view, selector)] if view.screen == "compare" and view.text("b") else []),
         *([export(f"step-{step}", f"The tree at step {step:,}", _PICTURES, step=step, **own)] if step else []),
         export("tree", "The finished tree", [*_PICTURES, "dot"], **own),
         export("findings", "The tree with its findings", _PICTURES, findings=True, **own),
@@ -74,7 +78,7 @@ def _statistics(view: View, selector: dict[str, Any]) -> Offer:
 
 def _comparison(view: View, selector: dict[str, Any]) -> Offer:
     traces = [view.trace(), view.trace("b")]
-    searches = view.search().index, view.search("b", "bsearch").index
+    searches = view.search().index, second_search(view).index
     flags = selector | {"second_search": searches[1] if searches != (0, 0) or len(traces[1]) > 1 else None}
     keywords: dict[str, Any] = selector | {"search": searches}
     return _report(
@@ -96,12 +100,13 @@ def _command(verb: str, traces: list[Trace], output: list[str], keywords: dict[s
     """A search that was made in the app has no file, so the command that records it comes first."""
     commands, files = [], []
     for trace, spare_name in zip(traces, ("trace.tvz", "second.tvz"), strict=False):
-        info = trace.search().info
-        is_made_here = trace.path is None and len(trace) == 1 and "game" in info and "agent" in info
-        files.append(spare_name if is_made_here else str(trace.path or trace.name))
-        if is_made_here:
-            start = _flags({"position": info.get("position"), "moves": tuple(map(str, info.get("moves") or ()))})
-            commands.append(["search", str(info["game"]), str(info["agent"]), *start, "-o", spare_name])
+        setup, agent = Setup.of(trace.search()), trace.search().info.get("agent")
+        if trace.path is None and len(trace) == 1 and setup and agent:
+            start = _flags({"position": setup.position or None, "moves": setup.moves or None})
+            commands.append(["search", setup.game, str(agent), *start, "-o", spare_name])
+            files.append(spare_name)
+        else:
+            files.append(str(trace.path or trace.name))
     commands.append([verb, *files, *output, *_flags(keywords)])
     return " && ".join(shlex.join(["treeviz", *words]) for words in commands)
 
@@ -109,14 +114,7 @@ def _command(verb: str, traces: list[Trace], output: list[str], keywords: dict[s
 def _flags(keywords: dict[str, Any]) -> list[str]:
     words = []
     for name, value in keywords.items():
-        if value is not None and value is not False and value != ():
+        if value is not None and value is not False:
             words.append(f"--{name.replace('_', '-')}")
             words += [] if value is True else [format_moves(value) if isinstance(value, tuple) else str(value)]
     return words
-
-
-# The screens that show a report, by name.
-REPORTS: dict[str, Callable[[View, dict[str, Any]], Offer]] = {
-    "statistics": _statistics,
-    "compare": _comparison,
-}

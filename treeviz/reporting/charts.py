@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import io
 from itertools import cycle
-from math import isfinite
+from math import inf, isfinite
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from treeviz.reporting.painting import plain_matplotlib
@@ -40,20 +40,24 @@ _MOST_MARKERS_ON_A_LINE = 25
 _MOST_UPRIGHT_CHARACTERS = 60
 
 
-def plotly_figure(chart: Chart, dark: bool = False) -> dict[str, Any]:
+def plotly_figure(chart: Chart) -> dict[str, Any]:
     """What `dcc.Graph(figure=...)` and `plotly.graph_objects.Figure(...)` take. Its background is clear."""
     axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True}
     x_axis = {**axis, "title": {"text": _plotly_text(chart.x_title)}, "type": "category" if _categories(chart) else "-"}
     if _has_few_whole_steps(chart):
         x_axis["dtick"] = 1
+    y_axis = {**axis, "title": {"text": _plotly_text(chart.y_title)}}
+    if chart.log_y:
+        heights = [y for series in chart.series for y in series.y if 0 < y < inf]
+        y_axis |= {"type": "log", "dtick": 1 if heights and max(heights) >= 10 * min(heights) else None}
     return {
         "data": [_plotly_trace(chart, series, look) for series, look in zip(chart.series, cycle(_LOOKS))],
         "layout": {
             "title": {"text": _plotly_text(chart.title), "x": 0.01, "font": {"size": 15}},
             "xaxis": x_axis,
-            "yaxis": {**axis, "title": {"text": _plotly_text(chart.y_title)}, "type": "log" if chart.log_y else "-"},
+            "yaxis": y_axis,
             "showlegend": len(chart.series) > 1,
-            "font": {"family": "system-ui, sans-serif", "size": 13, "color": "#E6E8EB" if dark else "#111111"},
+            "font": {"family": "system-ui, sans-serif", "size": 13},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
             "margin": {"l": 60, "r": 16, "t": 40, "b": 48},
@@ -70,7 +74,10 @@ def _plotly_trace(chart: Chart, series: Series, look: _Look) -> dict[str, Any]:
     if series.errors is not None:
         trace["error_y"] = {"type": "data", "array": list(series.errors)}
     if chart.kind == "bar":
-        return trace | {"type": "bar", "marker": {"color": look.colour, "pattern": {"shape": look.hatch}}}
+        return trace | {
+            "type": "bar",
+            "marker": {"color": look.colour, "pattern": {"shape": look.hatch, "fillmode": "overlay"}},
+        }
     marker = {"color": look.colour, "symbol": look.plotly_symbol, "size": 8}
     if chart.kind == "line":
         return trace | {"mode": "lines+markers", "marker": marker | {"maxdisplayed": _MOST_MARKERS_ON_A_LINE}}

@@ -10,7 +10,7 @@ from dash import Dash
 from dash.development.base_component import Component
 from flask import Response, abort, request, send_file
 
-from treeviz.app.components import widget
+from treeviz.app.components import empty_state, widget
 from treeviz.app.jobs import Progress
 from treeviz.app.offers import Offer, offers
 from treeviz.app.routes import json_route
@@ -23,6 +23,8 @@ _KEPT_DOWNLOADS = 8
 
 
 def layout(view: View) -> Component:
+    if view.screen == "arena":
+        return empty_state("The Arena saves its own results", "Close this, and use the Save links beside them.")
     subtree = shorten(format_moves(_selected_path(view)))
     return widget("app/export", shown=address(view.screen, **view.params), subtree=subtree)
 

@@ -94,7 +94,7 @@ def text_width(text: str, size: float = 12) -> float:
 
 def wrapped(text: str, width: float, size: float) -> list[str]:
     lines: list[str] = []
-    for word in (piece for word in text.split() for piece in _pieces(word, width, size)):
+    for word in (piece for whole in text.split() for piece in _pieces(whole, width, size)):
         if lines and text_width(f"{lines[-1]} {word}", size) <= width:
             lines[-1] += f" {word}"
         else:

@@ -94,6 +94,10 @@ def _require_step_under(top: Node, step: int) -> None:
         raise TreevizError(f"step {step} is not under this path, whose steps are {first} to {last}.")
 
 
+def is_negamax(search: Search) -> bool:
+    return not search.is_mcts and bool((search.columns(["marks"], 0, 1000)["marks"] & NEGATED).any())
+
+
 def _passes(top: Node, options: FigureOptions) -> _Source:
     search = top.search
     narrator = Narrator(search, options.own_numbers)
@@ -102,7 +106,7 @@ def _passes(top: Node, options: FigureOptions) -> _Source:
     notes = []
     if (passes := len(narrator.families.roots)) > 1:
         notes.append(f"This is pass {narrator.families.member(top.line[0].step).index + 1:,} of {passes:,}.")
-    if (search.columns(["marks"], top.step, top.step + 100)["marks"] & NEGATED).any():
+    if is_negamax(search):
         view = "each node's own, as negamax saw them" if options.own_numbers else "in the root's view"
         notes.append(f"Numbers are {view}.")
     return _Source(
@@ -112,7 +116,7 @@ def _passes(top: Node, options: FigureOptions) -> _Source:
 
 def _typed_tree(top: Node) -> tuple[Tree | None, int | None]:
     info = top.search.info
-    with suppress(KeyError, TreevizError):  # no tree, or one that is not this search's
+    with suppress(KeyError, TypeError, TreevizError):  # no tree, or one that is not this search's
         tree = parse_tree(str(info["tree"]))
         return tree, tree.find([*info.get("moves", ()), *info.get("path", ()), *top.path])
     return None, None
@@ -154,7 +158,8 @@ def _caption(step: int, narration: Narration) -> str:
 
 def _title(top: Node) -> str:
     search, info = top.search, top.search.info
-    subject = [info.get("agent") or (info.get("function") and f"function {info['function']}"), None if "tree" in info else info.get("game")]
+    function = info.get("function") and f"function {info['function']}"
+    subject = [info.get("agent") or function, None if "tree" in info else info.get("game")]
     what = " on ".join(shorten(str(part)) for part in subject if part)
     if what and isinstance(moves := info.get("moves"), list) and moves:
         what += f" after {shorten(format_moves(map(str, moves)))}"
