@@ -4,6 +4,8 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell, new_notebook
 
 import treeviz
 from treeviz_engine.registry import make_game
@@ -45,6 +47,7 @@ def test_agents_are_named_as_typed_or_by_their_labels():
     report = treeviz.match("tictactoe", "alphabeta depth=1", "a=first", "random", "random", games=1, workers=1)
     assert [row.second for row in report.pairings[:5:2]] == ["a", "random", "random"]
     assert report.rules.labels == ["alphabeta depth=1", "a", "random", "random (2)"]
+    assert report.headline().startswith("No agent clearly beats all.")
 
 
 def test_one_game_played_many_times_names_no_winner():
@@ -160,6 +163,15 @@ def test_a_script_with_no_main_guard_plays_its_own_functions_and_can_resume():
         assert (done.stdout, done.stderr) == (f"top level\n{2 * games} [] True\n", "")
     with pytest.raises(treeviz.TreevizError, match="Python objects"):
         treeviz.load_match("study.tvm").game(1).trace(5)
+
+
+def test_a_notebook_plays_the_functions_of_its_cells():
+    cells = [
+        "import treeviz\ndef last(state):\n    return state.moves[-1]",
+        "report = treeviz.match('connect4', last, 'first', games=2, workers=1)\nprint(report.games, report.forfeits)",
+    ]
+    notebook = NotebookClient(new_notebook(cells=list(map(new_code_cell, cells))), timeout=120).execute()
+    assert notebook.cells[1].outputs[0].text == "4 []\n"
 
 
 @pytest.mark.parametrize("agent", [DEEP, "mcts:simulations=50", "puct:simulations=40", "random"])

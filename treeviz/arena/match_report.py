@@ -17,6 +17,7 @@ from treeviz.reporting.wording import counted, duration, number
 from treeviz_traces.errors import TreevizError, shorten
 
 _FORFEITS_SHOWN = 10
+_MOST_IN_A_CHAIN = 3
 _FEW_DISTINCT = 0.9
 
 
@@ -102,6 +103,8 @@ class MatchReport(Report):
             return f"The first player won {own.wins:,}, lost {own.losses:,} and drew {own.draws:,}."
         if self.sprt:
             return self._sprt_verdict(self.sprt)
+        if len(self.ratings) > _MOST_IN_A_CHAIN:
+            return self._leaders_verdict()
         by_agents = {frozenset((duel.agent, duel.opponent)): duel for duel in self.duels}
         neighbours = pairwise(rating.agent for rating in self.ratings)
         return " ".join(self._duel_verdict(by_agents[frozenset(agents)], *agents) for agents in neighbours)
@@ -111,6 +114,13 @@ class MatchReport(Report):
         games = f"{self.games:,}{unfinished} {'game' if self.games == 1 and not unfinished else 'games'}"
         forfeits = sum(rating.forfeits for rating in self.ratings)
         return f"{games}, {self.distinct_games:,} distinct, {counted(forfeits, 'forfeit')}"
+
+    def _leaders_verdict(self) -> str:
+        leader, others = self.ratings[0].agent, len(self.ratings) - 1
+        if self.winner:
+            return f"{self.winner} beats each of the other {others} agents."
+        beaten = sum(duel.stronger == leader for duel in self.duels)
+        return f"No agent clearly beats all. {leader} rates highest, and beats {beaten} of the other {others}."
 
     def _duel_verdict(self, duel: Duel, higher: str, lower: str) -> str:
         if duel.stronger == lower:
