@@ -10,7 +10,7 @@ from PIL import Image
 from treeviz import TreevizError
 from treeviz.reporting.charts import plotly_figure
 from treeviz.reporting.report import Chart, Column, Report, Series, Table
-from treeviz.reporting.saving import check_report_name
+from treeviz.reporting.saving import check_report_name, save_report
 
 NAME = "<script>$a_1$ | [x](y)"
 
@@ -81,6 +81,13 @@ def test_plotly_accepts_the_figures():
 def test_a_bad_name_is_refused_before_there_is_a_report(tmp_path, name, cause):
     with pytest.raises(TreevizError, match=cause):
         check_report_name(tmp_path / name)
+
+
+def test_a_file_beside_the_named_one_never_replaces_an_input(tmp_path):
+    (tmp_path / "out-by-ply.csv").write_text("positions")
+    with pytest.raises(TreevizError, match="is an input"):
+        save_report(Sample(), tmp_path / "out.csv", [tmp_path / "out-by-ply.csv"])
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["positions"]
 
 
 def test_if_one_file_cannot_be_written_none_is_replaced(tmp_path):

@@ -56,7 +56,7 @@ def test_a_generated_tree_is_the_one_that_the_command_gives_and_can_be_practised
     expect(page.get_by_role("textbox", name="Tree")).to_have_value(exercise.tree.replace(",", ", "))
     press(page, "Practise")
     press(page, "Show one step")
-    expect(page.locator(".verdict")).to_contain_text("Shown: the value of the node after 0 0.")
+    expect(page.locator(".practice-verdict")).to_contain_text("Shown: the value of the node after 0 0.")
 
 
 def test_offline_practice_tells_the_first_wrong_step_and_why(page, tmp_path):
@@ -67,7 +67,7 @@ def test_offline_practice_tells_the_first_wrong_step_and_why(page, tmp_path):
     def told(*phrases):
         press(page, "Check")
         for phrase in phrases:
-            expect(page.locator(".verdict")).to_contain_text(phrase)
+            expect(page.locator(".practice-verdict")).to_contain_text(phrase)
 
     told("Nothing wrong so far. Next: the value of the node after 0.")
     enter(page, {"the value of the node after 0": "12", "the value of the root": "99"})

@@ -15,6 +15,7 @@ MAX_PAGES = 1000
 MAX_FIGURE_LEAVES = 10_000
 _WHOLE_LEAVES = 100
 _FOLDED_LEAVES = 30
+_EXERCISE_LEAVES = 256
 
 
 def figure_of(request: Request, search: Search, whole_leaves: int = _WHOLE_LEAVES) -> Figure:
@@ -30,14 +31,22 @@ def figure_of(request: Request, search: Search, whole_leaves: int = _WHOLE_LEAVE
     return read_figure(search.node(request.selector.path or ()), options, request.trace.complete)
 
 
-def exercises(request: Request) -> Iterator[tuple[str, Search]]:
-    """Each selected search with its name: all of them by default."""
+def exercises(request: Request) -> Iterator[tuple[str, Search, Figure]]:
+    """Each selected search with its name and whole figure: all of them by default."""
     searches = request.selector.searches(request.trace) or [request.trace.search()]
     _refuse_too_many(len(searches), "Choose one with --search.")
     for search in searches:
         if search.is_mcts:
             raise TreevizError("an MCTS search rests on random games, so it cannot be set as an exercise.")
-        yield f"Exercise {search.index + 1}" if len(request.trace) > 1 else "Exercise", search
+        figure = figure_of(request, search, _EXERCISE_LEAVES)
+        if figure.is_too_large:
+            raise LimitError(
+                f"this tree is too large for an exercise, which has at most {request.leaves or _EXERCISE_LEAVES} "
+                "leaves. Take a smaller one, or export a part of it with --path or --plies."
+            )
+        if not figure.root.children:
+            raise TreevizError("this tree is a single node, so there is nothing to work out.")
+        yield f"Exercise {search.index + 1}" if len(request.trace) > 1 else "Exercise", search, figure
 
 
 def drawings(request: Request, output: Output) -> list[Drawing]:
@@ -51,8 +60,7 @@ def drawings(request: Request, output: Output) -> list[Drawing]:
 
 
 def _sheets(request: Request) -> Iterator[Figure]:
-    for name, search in exercises(request):
-        figure = figure_of(request, search)
+    for name, search, figure in exercises(request):
         yield blank_sheet(figure, search, name) if request.sheet == "blank" else answer_sheet(figure, name)
 
 

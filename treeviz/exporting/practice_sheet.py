@@ -10,7 +10,7 @@ from treeviz.exporting.figure.model import FigureNode
 from treeviz.exporting.figure.page import Page
 from treeviz.exporting.figure.sheets import blank_sheet, task_of
 from treeviz.exporting.formats.svg import svg_text
-from treeviz.exporting.pictures import exercises, figure_of
+from treeviz.exporting.pictures import exercises
 from treeviz.exporting.request import Request
 from treeviz.reporting.report import jsonable
 from treeviz.teaching.practice import AnswerKey
@@ -21,8 +21,7 @@ _NAME_WIDTH = 18  # of "α=", before its box
 
 def practice_sheets(request: Request) -> list[dict[str, Any]]:
     sheets = []
-    for name, search in exercises(request):
-        figure = figure_of(request, search)
+    for name, search, figure in exercises(request):
         blank = blank_sheet(figure, search, name, _ROOM_FOR_A_BOX)
         page = Page(replace(blank, title=""))
         opened = {node.step for node in figure.root.walk() if node.children}

@@ -1,7 +1,7 @@
 """A report as files, by the ending that was asked for."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeAlias
@@ -12,13 +12,16 @@ from treeviz.reporting.escaping import tex_text
 from treeviz.reporting.report import Report, Table
 from treeviz.reporting.tables import table_csv, table_latex
 from treeviz_traces.errors import TreevizError, unknown
-from treeviz_traces.files import replacing, write_error
+from treeviz_traces.files import PathLike, refuse_overwriting, replacing, write_error
 
 Files: TypeAlias = dict[Path, bytes]
 
 
-def save_report(report: Report, path: Path) -> list[Path]:
+def save_report(report: Report, path: Path, inputs: Sequence[PathLike | None] = ()) -> list[Path]:
+    """Neither the named file nor one beside it may be one of the `inputs`."""
     files = report_files(report, path)
+    for file in files:
+        refuse_overwriting(file, inputs)
     write_files(files)
     return list(files)
 

@@ -76,7 +76,7 @@ export async function mount(element, { shown, subtree }) {
     el("div", { class: "offers" }, ...rows),
     el(
       "div",
-      { class: "row selection" },
+      { class: "row export-selection" },
       el("label", { class: "row" }, "Plies", plies),
       subtree && el("label", { class: "row" }, onlySubtree, `Only the subtree under ${subtree}`),
     ),

@@ -99,6 +99,7 @@ export function mount(element, { tree, choices, chosen }) {
   const choice = (/** @type {string} */ key) =>
     segmented(choices[key], chosen[key], (value) => {
       chosen[key] = value;
+      showGenerator(false);
       search(true);
     });
   const generator = generatorForm(async (constraints) => {
@@ -107,12 +108,18 @@ export function mount(element, { tree, choices, chosen }) {
     search(true);
     return made.seed;
   });
-  const toggle = () => {
-    generator.hidden = !generator.hidden;
-    opener.ariaExpanded = String(!generator.hidden);
+  const showGenerator = (/** @type {boolean} */ isShown) => {
+    generator.hidden = !isShown;
+    opener.ariaExpanded = String(isShown);
     generator.querySelector("input")?.focus();
   };
-  const opener = button("Generate…", toggle, { "aria-expanded": "false" });
+  const opener = button("Generate…", () => showGenerator(Boolean(generator.hidden)), { "aria-expanded": "false" });
+  generator.onkeydown = (event) => {
+    if (event.key !== "Escape") return;
+    showGenerator(false);
+    opener.focus();
+  };
+  stage.onpointerdown = () => showGenerator(false);
   const desk = el("div", { class: "learn-desk" }, generator, stage);
   const controls = [field("Move order", choice("order")), field("Cut off when", choice("rule")), choice("mode")];
   element.append(el("div", { class: "learn-bar" }, field("Tree", editor), opener, ...controls), status, desk);

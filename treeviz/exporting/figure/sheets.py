@@ -4,16 +4,11 @@ from dataclasses import replace
 from math import inf
 
 from treeviz.exporting.figure.model import Figure, FigureNode, State
-from treeviz_traces.errors import TreevizError
 from treeviz_traces.search import Search
 
 
 def blank_sheet(figure: Figure, search: Search, name: str, gap: str = "______") -> Figure:
     """Only the tree and the values at its ends: nothing in it may show what is cut."""
-    if figure.is_too_large:
-        raise TreevizError("this tree is too large for an exercise. Choose a part of it with --path or --plies.")
-    if not figure.root.children:
-        raise TreevizError("this tree is a single node, so there is nothing to work out.")
     root = _blank(figure.root, (f"α={gap}", f"β={gap}") if _has_windows(figure) else ())
     notes = {
         "Incomplete: the trace ends before this search did.": not search.complete,

@@ -43,7 +43,7 @@ class Exercise {
     this.sheet = sheet;
     this.inputs = new Map(sheet.boxes.map((box) => [`${box.kind} ${box.node}`, inputFor(box)]));
     for (const question of sheet.questions) this.input(question).ariaLabel = question.asks;
-    this.verdict = el("p", { class: "verdict", role: "status" });
+    this.verdict = el("p", { class: "practice-verdict", role: "status" });
     const picture = el("img", { src: `data:image/svg+xml,${encodeURIComponent(sheet.picture)}`, alt: "The tree" });
     const paper = el("div", { class: "paper", style: `width:${sheet.width}px` }, picture, ...this.inputs.values());
     const onsubmit = (/** @type {Event} */ event) => {
