@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from treeviz.capturing.flow import SORTS, Loop
+from treeviz.capturing.project import Function
 from treeviz.capturing.syntax import (
     arguments,
     called_name,
@@ -155,8 +156,9 @@ class Arithmetic:
         return found
 
     def _counts_nodes(self, node: ast.AST) -> bool:
+        """A sum on the same path as a choice is a count of nodes."""
         flow = self._flow
-        return bool(flow.choices) and not flow.guards(node) and not any(flow.guards(choice) for choice in flow.choices)
+        return any(not flow.excludes(node, choice) and not flow.excludes(choice, node) for choice in flow.choices if node not in within([choice]))
 
     def _is_beside_choice(self, term: ast.expr, loop: Loop) -> bool:
         """A sum in a loop that also chooses is a count of nodes, unless the two are in different branches."""
@@ -201,6 +203,22 @@ class Arithmetic:
             not flow.excludes(term, choice) and flow.loops_around(choice) for term in self.sums for choice in compared
         )
 
+    def is_slight(self, helpers: list[Function]) -> bool:
+        """Whether every change is a step of at most 1 or a discount, here or in the helper that makes it."""
+        for change in self.changes:
+            if isinstance(change, ast.Call):
+                bodies = [node for helper in helpers if helper.name == called_name(change) for node in helper.nodes]
+                steps = [node for node in bodies if isinstance(node, ast.BinOp)]
+                if not steps or not all(_is_slight(node, node.right) for node in steps):
+                    return False
+            elif not _is_slight(self._operations[change], change):
+                return False
+        return True
+
+    @cached_property
+    def _operations(self) -> dict[ast.AST, ast.BinOp]:
+        return {side: node for node in self._carried if isinstance(node, ast.BinOp) for side in (node.left, node.right)}
+
     @cached_property
     def picks_by_player(self) -> bool:
         """`scores[player] > best[player]`: each player has a value of its own, as in max^n."""
@@ -226,3 +244,10 @@ class Arithmetic:
         flow = self._flow
         values = (flow.valued or flow.fresh) - self._window
         return flow.has_result(node) or not values.isdisjoint(flow.inputs(node))
+
+
+def _is_slight(operation: ast.BinOp, operand: ast.AST) -> bool:
+    number = constant_number(operand)
+    if isinstance(operation.op, ast.Mult):
+        return number is None or 0.5 <= abs(number) <= 1
+    return isinstance(operation.op, ast.Add | ast.Sub) and number is not None and abs(number) <= 1

@@ -16,6 +16,8 @@ from treeviz_traces.vocabulary import CHANCE, MAX, MIN
 
 _SAMPLE_CALLS = 3000
 _LONGEST_MOVE_NAME = 24
+_ENOUGH_EDGES = 20
+_NARROWEST = 1e-6  # a null window among fractions
 _VALUE_NAME = re.compile(r"score|val|eval|util|worth", re.IGNORECASE)
 _MOVER_NAME = re.compile(r"turn|player|side|colou?r|mover|to_?(move|play)|current|who|mark$|piece$|maximi[sz]", re.I)
 
@@ -50,6 +52,7 @@ def calibrate(tops: list[Call], catalogue: Catalogue, positions: Positions) -> b
             _choose_move_names(sample)
             _choose_sides(sample, fresh, positions)
             _choose_null_window(sample)
+            _refuse_unheard_of_extra_turns(sample)
             has_keys = fresh[0].plan.has_source and _keys_tell_positions_apart(sample, positions)
             for routine in fresh:
                 routine.has_keys, routine.is_calibrated = has_keys, True
@@ -106,7 +109,7 @@ def _moves(node: Call) -> list[Call]:
 
 def _choose_value_slot(sample: Sample, fresh: list[Routine]) -> None:
     """The value is the slot that is always a number, and follows the children's highest or lowest."""
-    answers = [call for call in sample.calls if call.routine.kind == SEARCH and call.result.parts]
+    answers = [call for call in sample.calls if call.routine.kind == SEARCH and call.result.parts and (call.way is None or call.way.has_value)]
     names = list(dict.fromkeys(name for call in answers for name in call.result.names))
     numeric = Counter(name for call in answers for name in names if not isnan(call.result.part(name).number))
     sure = Counter(
@@ -264,8 +267,30 @@ def _choose_sides(sample: Sample, fresh: list[Routine], positions: Positions) ->
             routine.sides |= {movers[0]: MIN, movers[-1]: MAX}
 
 
+def _refuse_unheard_of_extra_turns(sample: Sample) -> None:
+    """If the sides alternate everywhere but at every move of the root, or nowhere at all, the game has no extra turns."""
+    edges = [(parent, child) for parent, child in sample.edges if child.children and not parent.routine.is_negamax]
+    sides = [(parent, _side(parent), _side(child)) for parent, child in edges]
+    known = [(parent, first == second) for parent, first, second in sides if {first, second} <= {MAX, MIN}]
+    inner = [is_kept for parent, is_kept in known if parent.routine.kind == SEARCH]
+    if len(inner) < _ENOUGH_EDGES or len(known) < len(sides):
+        return
+    for routine in sample.routines:
+        own = [is_kept for parent, is_kept in known if parent.routine is routine]
+        if len(own) > 1 and all(own) and (all(inner) if routine.kind == SEARCH else not any(inner)):
+            routine.has_no_extra_turns = True
+
+
+def _side(node: Call) -> int:
+    return node.routine.side if node.side == NO_SIDE else node.side
+
+
 def _choose_null_window(sample: Sample) -> None:
     """`1 - gamma` tests "at least gamma", and `-1 - gamma` tests "above gamma"."""
+    if any(node.routine.has_null_window and value_of(node) % 1 > 0 for node in sample.nodes):
+        for routine in sample.routines:
+            routine.null_low = -_NARROWEST
+        return
     sums = Counter(parent.beta + child.beta for parent, child in sample.edges if parent.routine.has_null_window)
     if sums and sample.routines[0].is_negamax:
         total = sums.most_common(1)[0][0]

@@ -51,8 +51,12 @@ def kind_of_call(unit: Unit, call: ast.Call, negates: bool) -> int:
     if is_kept and not isinstance(rest[-1], ast.Return):
         return MOVE
     if is_weighed:
-        return NULL if not is_handed_over and (negates or not unit.is_negamax) else LOOK
+        return NULL if not is_handed_over and (negates or not unit.is_negamax or turns_window(unit, call)) else LOOK
     return PASS if isinstance(rest[-1], ast.Return) else LOOK
+
+
+def turns_window(unit: Unit, call: ast.Call) -> bool:
+    return any(parameter == callee.roles.alpha and is_minus(value) for callee, parameter, value in unit.handed(call))
 
 
 def is_repeat(unit: Unit, call: ast.Call) -> bool:

@@ -80,6 +80,7 @@ class Routine:
         self.sides: dict[int, int] = {}  # by the mover's number
         self.has_keys = False
         self.has_named_mover = False
+        self.has_no_extra_turns = False
         self.null_low, self.null_high = -1.0, 0.0  # a null window, from its one number
         self.renames_moves = False  # it has answered with another name than its loop's item
 

@@ -112,10 +112,20 @@ class Discovery:
         for unit in family:
             unit.is_negamax = is_negamax
         is_called_for = is_wanted or not self._wanted or any(unit.roles.window for unit in family)
-        if is_wanted or (is_called_for and _is_game_search(family)):
+        if is_wanted or (is_called_for and (_is_game_search(family) or self._is_negated_by_a_caller(family))):
             self._families += 1
             self._units |= units
             self._found += family
+
+    def _is_negated_by_a_caller(self, family: list[Unit]) -> bool:
+        members = {unit.function for unit in family}
+        for caller, reached in self._edges.items() if any(unit.flow.choices for unit in family) else ():
+            if caller not in members and not members.isdisjoint(reached):
+                flow = Flow(caller, self._calls_to(caller, members))
+                arithmetic = Arithmetic(Unit(caller, ROOT_LOOP, self._families, flow))
+                if flow.choices and any(flow.loops_around(call) and arithmetic.negates(call) for call in flow.results):
+                    return True
+        return False
 
     # Starters
 
@@ -221,15 +231,18 @@ def _is_game_search(family: list[Unit]) -> bool:
 
 
 def _changes_player(unit: Unit) -> bool:
+    adds_up = bool(Arithmetic(unit).changes)  # as the search for a player's longest chain of jumps does
     for call in unit.callees:
         given = {parameter: argument for _, parameter, argument in unit.handed(call)}
         for parameter, argument in given.items():
             is_flipped = (is_minus(argument) or is_not(argument)) and parameter in mentions(argument)
             is_swapped = place(argument) != parameter and place(given.get(place(argument), call)) == parameter
             is_flag = isinstance(argument, ast.Constant) and isinstance(argument.value, bool) and unit.flow.guards(call)
-            if is_flipped or is_swapped or is_flag or _PLAYER_NAME.search(parameter):
+            is_another = _PLAYER_NAME.search(parameter) and (place(argument) != parameter or not adds_up)
+            if is_flipped or is_swapped or is_flag or is_another:
                 return True
-    return False
+    attributes = [node.attr for node in unit.flow.nodes if isinstance(node, ast.Attribute)]
+    return not adds_up and any(map(_PLAYER_NAME.search, attributes))
 
 
 def _root_loops(unit: Unit, call: ast.Call) -> list[Loop]:

@@ -11,7 +11,9 @@ from treeviz.capturing.syntax import (
     first_name,
     last_name,
     mentions,
+    end,
     own_nodes,
+    start,
     place,
     within,
 )
@@ -28,6 +30,7 @@ class Write:
     owner: str
     is_fresh_value: bool = False  # a plain assignment, which owes nothing to the old value
     step: float = 0  # for `name += step`
+    is_indirect: bool = False  # only an attribute of it changes, which has a write of its own
 
 
 class Effects:
@@ -41,7 +44,7 @@ class Effects:
         others: set[Write] = set()
         for unit in units:
             self.by_moves[unit], elsewhere = self._divide(unit)
-            others |= elsewhere
+            others |= {write for write in elsewhere if not write.is_indirect}
         moved = {write for writes in self.by_moves.values() for write in writes}
         self.helpers = [function for function in self._summaries if function not in self._searching]
         self.counters = _counters(others) - {write.name for write in moved} | self._counted_in_loops(units, moved)
@@ -73,8 +76,11 @@ class Effects:
                     found.add(replace(write, owner="") if write.owner in callee.local_names else write)
                 elif write.owner in given:
                     owner = first_name(place(given[write.owner]))
-                    found |= set(_changed(given[write.owner], write.step if write.name == write.owner else 0))
-                    found |= set() if write.name == write.owner else {replace(write, owner=owner)}
+                    for whole in _changed(given[write.owner]):
+                        if write.name == write.owner:
+                            found.add(replace(write, name=whole.name, owner=owner))
+                        else:
+                            found |= {replace(whole, is_indirect=True), replace(write, owner=owner)}
         return found
 
     def _summary(self, function: Function) -> set[Write]:
@@ -103,7 +109,7 @@ class Effects:
             writes = self.writes(function, node)
             if not writes:
                 continue
-            uses_result = flow.carries(node) and not flow.has_result(node)
+            uses_result = flow.carries(node) and (isinstance(node, ast.stmt) or not flow.has_result(node))
             if node in in_loops and not uses_result and not any(flow.carries(g.test) for g in flow.guards(node)):
                 moved |= writes
             else:
@@ -122,6 +128,15 @@ class Effects:
             if abs(write.step) == 1
         }
         return {name for name in counted if len({write.step for write in moved if write.name == name}) == 1}
+
+    def shared_names(self) -> set[str]:
+        """The global and enclosing variables that the search or its helpers use."""
+        return {
+            node.id
+            for function in self._searching.union(self._summaries)
+            for node in function.nodes
+            if isinstance(node, ast.Name) and node.id not in function.local_names
+        }
 
     def _read_names(self) -> set[str]:
         found = set()
@@ -160,7 +175,7 @@ def _body(node: ast.AST, whole: ast.AST) -> list[ast.AST]:
 def _forwarding_blocks(unit: Unit) -> list[ast.AST]:
     """A helper with no loop may make the move and take it back: it then writes before its call and after it."""
     flow = unit.flow
-    after = [part for call in unit.callees for part in flow.following(flow.statement(call))]
+    after = [part for part in flow.nodes if any(start(part) > end(call) for call in unit.callees)]
     undoes = any(isinstance(part, ast.Expr | ast.AugAssign | ast.Assign) and not flow.carries(part) for part in after)
     return [unit.function.node] if undoes and not flow.loops else []
 
@@ -196,9 +211,9 @@ def _is_always_set(function: Function, name: str) -> bool:
     return is_set_first or all(sets(test.body) == sets(test.orelse) for test in tests)
 
 
-def _changed(receiver: ast.expr, step: float = 0) -> Iterator[Write]:
+def _changed(receiver: ast.expr) -> Iterator[Write]:
     if name := place(receiver):
-        yield Write(last_name(name), first_name(name), step=step)
+        yield Write(last_name(name), first_name(name))
 
 
 def _counters(writes: Iterable[Write]) -> set[str]:

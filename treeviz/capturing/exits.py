@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from treeviz.capturing.effects import Effects
 from treeviz.capturing.flow import ORDERINGS, Binding, Flow
-from treeviz.capturing.plan import ENDED, HOPELESS, HORIZON, HORIZON_OR_ENDED, LOOKED_UP, PLAIN, SHORTCUT
+from treeviz.capturing.plan import CLOSED, ENDED, HOPELESS, HORIZON, HORIZON_OR_ENDED, LOOKED_UP, PLAIN, SHORTCUT
 from treeviz.capturing.project import Function
 from treeviz.capturing.syntax import (
     alternatives,
@@ -96,8 +96,10 @@ class Exits:
         if any(map(evidence.looks_up, reads)) and not self._was_just_stored(statement):
             return LOOKED_UP
         if not is_early:
-            is_own = flow.carries(value) or not self._window.isdisjoint(mentions(value))
+            is_own = flow.carries(value) or not mentions(value).isdisjoint(self._window | self._unit.item_names())
             return SHORTCUT if tests and not is_own and not any(map(flow.carries, tests)) else PLAIN
+        if tests and self._closes_window(tests[0], {name for _, name in self.stand_pats()}):
+            return CLOSED
         if any(not self._window.isdisjoint(mentions(read)) for test in tests for read in self._reaching(test)):
             return HOPELESS
         depths = [not self._unit.counters.isdisjoint(mentions(atom)) for test in tests for atom in atoms(test)]
@@ -111,8 +113,10 @@ class Exits:
         conditions = [atom for test in tests for atom in atoms(test)]
         if any(self._is_hopeless(atom) for atom in conditions):
             return HOPELESS
+        if not tests or self._closes_window(tests[0], set()):
+            return CLOSED
         known = self._window | self._signals
-        if not tests or any(flow.carries(atom) or not known.isdisjoint(mentions(atom)) for atom in conditions):
+        if any(flow.carries(atom) or not known.isdisjoint(mentions(atom)) for atom in conditions):
             return PLAIN
         return SHORTCUT if isinstance(statement, ast.Return) else HOPELESS
 
@@ -213,6 +217,17 @@ class Exits:
             if (is_call or is_field) and not parameters.isdisjoint(mentions(node)):
                 return True
         return False
+
+    def _closes_window(self, test: ast.expr, estimates: set[str]) -> bool:
+        """Whether a test compares nothing but the window and values. A stop at the score of a win does not."""
+        if isinstance(test, ast.BoolOp):
+            closing = [self._closes_window(part, estimates) for part in test.values]
+            return any(closing) if isinstance(test.op, ast.And) else all(closing)
+        if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ORDERINGS):
+            return False
+        known = self._flow.carriers | self._window | estimates
+        operands = [test.left, *test.comparators]
+        return all(isinstance(part, ast.Name | ast.Attribute | ast.Subscript) and known & mentions(part) for part in operands)
 
     def _is_hopeless(self, atom: ast.expr) -> bool:
         """Whether the window is compared with an estimate, and not with a child's value."""

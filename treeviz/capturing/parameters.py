@@ -81,7 +81,10 @@ def _compared_parameters(unit: Unit) -> list[str]:
     for choice in flow.choices:
         operands = [choice.left, *choice.comparators] if isinstance(choice, ast.Compare) else choice.args
         compared |= {name for operand in operands for name in _plain_operands(operand)}
-    handed = {name for call in unit.callees for _, _, argument in unit.handed(call) for name in flow.sources(argument)}
+    handed: set[str] = set()
+    for caller, call in unit.own_calls():
+        for _, parameter, argument in caller.handed(call):
+            handed |= caller.flow.sources(argument) | ({parameter} if flow.carries(argument) else set())
     return [name for name in unit.function.parameters if name in compared & handed]
 
 
@@ -127,10 +130,10 @@ def _choose_one_bound(unit: Unit, name: str) -> None:
 
 def _stepped_parameters(unit: Unit) -> dict[str, int]:
     """The parameters that count plies, each with its step."""
-    calls = [call for call in unit.callees if unit.move_loops.get(call)] or list(unit.callees)
+    calls = [(caller, call) for caller, call in unit.own_calls() if caller.move_loops.get(call)] or unit.own_calls()
     found = {}
     for name in unit.function.parameters:
-        steps = [_step(unit, call, name) for call in calls]
+        steps = [_step(caller, call, name) for caller, call in calls]
         if any(steps) and (_DEPTH.search(name) or len(set(steps)) == 1):
             found[name] = next(step for step in steps if step)
     return found

@@ -24,6 +24,7 @@ HORIZON_OR_ENDED: Final = 3
 LOOKED_UP: Final = 4
 HOPELESS: Final = 5  # forward pruning
 SHORTCUT: Final = 6  # on knowledge that no child's value shows, such as a move that wins at once
+CLOSED: Final = 7  # under a test of the window and the values alone, or under none
 
 NO_SIDE: Final = -1
 WHOLE: Final = ""  # the slot that is the returned thing itself
@@ -115,5 +116,6 @@ class Plan:
     is_strict: bool = False
     narrows: bool = False
     adjusts: bool = False
+    adjusts_slightly: bool = True  # by at most 1, or by a discount
     chooses_move: bool = False
     overrides: dict[str, str] = field(default_factory=dict)  # roles that the user gave

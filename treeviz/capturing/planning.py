@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping
 
 from treeviz.capturing.answers import Answers
 from treeviz.capturing.arithmetic import Arithmetic
-from treeviz.capturing.call_sites import is_readable, is_repeat, item_of, keeps_mover, kind_of_call, may_keep_turn
+from treeviz.capturing.call_sites import is_readable, is_repeat, item_of, keeps_mover, kind_of_call, may_keep_turn, turns_window
 from treeviz.capturing.edits import PROBE_NAME, Edits, Rewriter, read
 from treeviz.capturing.effects import Effects
 from treeviz.capturing.exits import Evidence, Exits
 from treeviz.capturing.flow import Loop
-from treeviz.capturing.plan import DRIVER, NO_SIDE, PLAIN, SEARCH, CallSite, Exit, Plan, new_id
+from treeviz.capturing.plan import CLOSED, DRIVER, NO_SIDE, NULL, PASS, PLAIN, SEARCH, CallSite, Exit, Plan, new_id
 from treeviz.capturing.project import Function, Project
 from treeviz.capturing.sides import BACKUP, SideTest, side_tests, votes
 from treeviz.capturing.syntax import alternatives, end, first_name, last_name, mentions, place, start, within
@@ -54,8 +54,11 @@ class Family:
         if arithmetic.sums and not any(abs(weight) == BACKUP for weight in weights):
             return CHANCE
         if self._negates(unit):
-            is_min = bool(weights) and max(weights) < 0
+            is_min = len(weights) > 1 and max(weights) < 0
             return MIN if is_min != arithmetic.negates_best else MAX
+        if unit.is_negamax and (any(map(arithmetic.negates, unit.callees)) or arithmetic.factors()):
+            cycle = [other for other in self.units if other.kind == SEARCH and other.flow.choices]
+            return self._fixed_side(cycle[0]) if cycle else MAX
         if arithmetic.is_boolean:
             return MAX
         return MAX if sum(weights) > 0 else MIN if sum(weights) < 0 else NO_SIDE
@@ -65,8 +68,7 @@ class Family:
         cycle = [unit for unit in self.units if unit.kind == SEARCH and unit.flow.choices and not unit.is_negamax]
         if not cycle or any(self.tests[unit] for unit in cycle) or {MAX, MIN} <= {self.sides[unit] for unit in cycle}:
             return
-        if any(self.arithmetic[unit].sums for unit in self.units):
-            return
+        has_chance = any(self.arithmetic[unit].sums for unit in self.units)
         if len(cycle) == 2 and all(unit.loops for unit in cycle):
             low, high = sorted(
                 cycle, key=lambda unit: (sum(votes(unit.flow).values()), "min" not in unit.function.name)
@@ -75,7 +77,8 @@ class Family:
             return
         for unit in cycle:
             self.tests[unit] = side_tests(unit.flow, True)
-            self.sides[unit] = NO_SIDE
+            if self.tests[unit] or not has_chance:
+                self.sides[unit] = NO_SIDE
 
 
 class Planner:
@@ -118,6 +121,8 @@ class Planner:
             site.may_negate = bool(arithmetic.conditional_negations() or arithmetic.factors())
             site.repeats = is_repeat(unit, call)
             site.may_keep_turn = site.may_negate or may_keep_turn(unit, call, self._family.side_variables())
+            if site.kind in (NULL, PASS) and unit.is_negamax and not site.may_negate:
+                site.negates = negates or turns_window(unit, call)
             site.keeps_mover = unit.kind == SEARCH and negates and keeps_mover(unit, call)
             site.is_opaque = arithmetic.is_opaque
             self.plan.sites.append(site)
@@ -129,6 +134,7 @@ class Planner:
         plan, arithmetic, edits = self.plan, self._arithmetic, self.edits
         plan.is_negamax, plan.is_boolean = self.unit.is_negamax, arithmetic.is_boolean
         plan.adjusts = bool(arithmetic.changes)
+        plan.adjusts_slightly = arithmetic.is_slight(self._family.effects.helpers)
         for node in self._nodes.intersection(arithmetic.conditional_negations()):
             if isinstance(node, ast.stmt):
                 edits.insert_after(node, "scale", -1)
@@ -206,7 +212,7 @@ class Planner:
         if isinstance(statement, ast.Continue) and not (is_untried and exits.skips_on_purpose(statement)):
             return
         stop = self._new_exit(statement.lineno, exits.kind_of_stop(statement))
-        self.plan.is_strict = self.plan.is_strict or (stop.kind == PLAIN and exits.is_strict(statement))
+        self.plan.is_strict = self.plan.is_strict or (stop.kind == CLOSED and exits.is_strict(statement))
         target = left[0].target
         is_named = is_untried and target is not None and is_readable(target)
         untried = read(f"({ast.unparse(target)},)" if target is not None and is_named else "()")
@@ -227,7 +233,7 @@ class Planner:
         if unit.region is None:
             plan.state = [name for name in function.parameters if self._may_be_position(name, written)]
             visible = {name for scope in list(function.scopes())[1:] for name in scope.local_names}
-            self._outer = sorted(written & visible - function.local_names)
+            self._outer = sorted(written & visible & effects.shared_names() - function.local_names)
         else:
             bound = {
                 binding.name for binding in self._flow.bindings if binding.node in self._nodes and not binding.collects
@@ -243,7 +249,8 @@ class Planner:
 
     def _may_be_position(self, name: str, written: set[str]) -> bool:
         unit = self.unit
-        if unit.is_plumbing(name) or name in self.plan.ignored:
+        given = [value for call in unit.callees for _, parameter, value in unit.handed(call) if parameter == name]
+        if unit.is_plumbing(name) or (name in self.plan.ignored and all(place(value) == name for value in given)):
             return False
         if name != "self" or name in written:
             return True
@@ -264,7 +271,7 @@ class Planner:
                 self._answers.describe(exit, value)
                 self.edits.wrap(value, "result", exit.id)
         is_keyed = any(isinstance(loop.node, ast.Lambda) for loop in unit.loops)
-        answers = any(exit.move_slots and exit.move_slots != exit.value_slots for exit in self.plan.exits)
+        answers = bool(self._flow.choices) and any(exit.move_slots for exit in self.plan.exits)
         self.plan.chooses_move = is_keyed or answers or bool(self._answers.offers)
 
     def _new_exit(self, line: int, kind: int) -> Exit:

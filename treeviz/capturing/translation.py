@@ -10,6 +10,7 @@ from mypy_extensions import i64
 from treeviz.capturing.calls import NO_DATUM, SCRATCH, Call, Catalogue, Routine, Site, Stop, Way
 from treeviz.capturing.facts import ROUNDED_NUMBER
 from treeviz.capturing.plan import (
+    CLOSED,
     DRIVER,
     ENDED,
     HOPELESS,
@@ -230,7 +231,7 @@ class Translator:
         is_side_seen = self._settle_side(step)
         if parent is not None and step.is_move and call.children and is_side_seen:
             site = step.edge.site
-            is_same_side = step.root_side() == parent.root_side() != CHANCE and not step.may_keep_turn
+            is_same_side = step.root_side() == parent.root_side() != CHANCE and (not step.may_keep_turn or parent.call.routine.has_no_extra_turns)
             is_same_player = site is not None and site.keeps_mover and (is_same_mover or not step.mover)
             is_same_player = is_same_player or (step.is_turned and is_same_mover and routine.has_named_mover)
             if (is_same_side or is_same_player) and (
@@ -302,6 +303,8 @@ class Translator:
         value, reason = value_of(call), _leaf_reason(step)
         marks = step.marks | (_oddity(call) if reason != RAISED else 0)
         bound = EXACT if reason in (DEPTH_LIMIT, GAME_OVER) else NO_BOUND
+        if reason == STAND_PAT and way is not None and way.kind == CLOSED and call.stops is None:
+            bound = _bound(step, value) if not step.alpha < value < step.beta else LOWER if step.side == MAX else UPPER
         self._describe(step, step.site if way is None else self._way_code(way))
         move = step.edge.label if step.parent is not None and not step.marks & PROBE else UNKNOWN_MOVE
         self._writer.leaf(
@@ -322,10 +325,7 @@ class Translator:
         while step.next_stop < len(stops) and stops[step.next_stop].after <= step.next_child:
             stop = stops[step.next_stop]
             step.next_stop += 1
-            kind = stop.way.kind
-            reason = (
-                ABORTED if call.is_expired else CUTOFF if kind == PLAIN else PROVEN if kind == SHORTCUT else FUTILITY
-            )
+            reason = ABORTED if call.is_expired else _stop_reason(stop.way.kind)
             step.stop_reason = reason
             alpha, beta = self._window_now(step)
             last = call.children[stop.after - 1] if call.children and stop.after else None
@@ -388,8 +388,8 @@ class Translator:
             move = UNKNOWN_MOVE
         alpha, beta = self._window_now(step)
         reason = _exit_reason(step, alpha, beta)
-        bound = UPPER if value <= step.alpha else LOWER if value >= step.beta else EXACT
-        if reason in (ABORTED, RAISED) or isnan(value) or (isnan(step.alpha) and step.stop_reason != NO_REASON):
+        bound = _bound(step, value)
+        if reason in (ABORTED, RAISED) or isnan(value) or (isnan(step.alpha) and call.stops is not None):
             bound = NO_BOUND
         if not self._writer.is_full:
             self._writer.set_site(self._routine_code(routine) if way is None else self._way_code(way))
@@ -458,6 +458,10 @@ def _looks_negated(caller: Call, call: Call) -> bool:
     return not call.is_done and not isnan(call.beta) and call.alpha == -caller.beta and call.beta != caller.beta
 
 
+def _bound(step: Step, value: float) -> i64:
+    return UPPER if value <= step.alpha else LOWER if value >= step.beta else EXACT
+
+
 def _plies(depth: float) -> i64:
     return int(depth) if abs(depth) < 30_000 else UNKNOWN_DEPTH
 
@@ -473,6 +477,11 @@ def _oddity(call: Call) -> i64:
     )
 
 
+def _stop_reason(kind: i64) -> i64:
+    """A stop on any other test of the values, such as at a win, gets no reason: the checker judges it."""
+    return CUTOFF if kind == CLOSED else PROVEN if kind == SHORTCUT else FUTILITY if kind == HOPELESS else NO_REASON
+
+
 def _leaf_reason(step: Step) -> i64:
     call, way = step.call, step.call.way
     if call.is_recalled:
@@ -483,9 +492,9 @@ def _leaf_reason(step: Step) -> i64:
         return ABORTED
     if way.kind == LOOKED_UP:
         return TABLE_HIT
-    if not isnan(call.stand_pat) or (way.kind == HOPELESS and call.routine.is_quiescence):
+    if not isnan(call.stand_pat) or (way.kind in (HOPELESS, CLOSED) and call.routine.is_quiescence):
         return STAND_PAT
-    if way.kind == HOPELESS:
+    if way.kind in (HOPELESS, CLOSED):
         return FUTILITY
     if way.kind == HORIZON or (way.kind == HORIZON_OR_ENDED and not step.depth > 0) or call.routine.is_quiescence:
         return DEPTH_LIMIT

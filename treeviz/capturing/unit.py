@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass, field
 
 from treeviz.capturing.flow import Flow, Loop
-from treeviz.capturing.plan import Roles
+from treeviz.capturing.plan import SEARCH, Roles
 from treeviz.capturing.project import Function
 
 
@@ -40,6 +40,12 @@ class Unit:
             for callee in self.callees[call]
             for parameter, argument in callee.function.bind(call).items()
         ]
+
+    def own_calls(self) -> list[tuple["Unit", ast.Call]]:
+        """Its searching calls, with those of the closures that it defines and calls."""
+        inner = {callee for found in self.callees.values() for callee in found if callee.function.parent is self.function}
+        units = [self, *(inner if self.kind == SEARCH else ())]
+        return [(unit, call) for unit in units for call, found in unit.callees.items() if unit is not self or inner.isdisjoint(found) or len(units) == 1]
 
     def is_plumbing(self, parameter: str) -> bool:
         """Whether a parameter steers the search, and so is no part of the position."""
