@@ -158,7 +158,11 @@ class Arithmetic:
     def _counts_nodes(self, node: ast.AST) -> bool:
         """A sum on the same path as a choice is a count of nodes."""
         flow = self._flow
-        return any(not flow.excludes(node, choice) and not flow.excludes(choice, node) for choice in flow.choices if node not in within([choice]))
+        return any(
+            not flow.excludes(node, choice) and not flow.excludes(choice, node)
+            for choice in flow.choices
+            if node not in within([choice])
+        )
 
     def _is_beside_choice(self, term: ast.expr, loop: Loop) -> bool:
         """A sum in a loop that also chooses is a count of nodes, unless the two are in different branches."""

@@ -109,7 +109,11 @@ def _moves(node: Call) -> list[Call]:
 
 def _choose_value_slot(sample: Sample, fresh: list[Routine]) -> None:
     """The value is the slot that is always a number, and follows the children's highest or lowest."""
-    answers = [call for call in sample.calls if call.routine.kind == SEARCH and call.result.parts and (call.way is None or call.way.has_value)]
+    answers = [
+        call
+        for call in sample.calls
+        if call.routine.kind == SEARCH and call.result.parts and (call.way is None or call.way.has_value)
+    ]
     names = list(dict.fromkeys(name for call in answers for name in call.result.names))
     numeric = Counter(name for call in answers for name in names if not isnan(call.result.part(name).number))
     sure = Counter(

@@ -227,7 +227,9 @@ class Exits:
             return False
         known = self._flow.carriers | self._window | estimates
         operands = [test.left, *test.comparators]
-        return all(isinstance(part, ast.Name | ast.Attribute | ast.Subscript) and known & mentions(part) for part in operands)
+        return all(
+            isinstance(part, ast.Name | ast.Attribute | ast.Subscript) and known & mentions(part) for part in operands
+        )
 
     def _is_hopeless(self, atom: ast.expr) -> bool:
         """Whether the window is compared with an estimate, and not with a child's value."""

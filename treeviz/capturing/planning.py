@@ -5,7 +5,15 @@ from collections.abc import Iterator, Mapping
 
 from treeviz.capturing.answers import Answers
 from treeviz.capturing.arithmetic import Arithmetic
-from treeviz.capturing.call_sites import is_readable, is_repeat, item_of, keeps_mover, kind_of_call, may_keep_turn, turns_window
+from treeviz.capturing.call_sites import (
+    is_readable,
+    is_repeat,
+    item_of,
+    keeps_mover,
+    kind_of_call,
+    may_keep_turn,
+    turns_window,
+)
 from treeviz.capturing.edits import PROBE_NAME, Edits, Rewriter, read
 from treeviz.capturing.effects import Effects
 from treeviz.capturing.exits import Evidence, Exits

@@ -231,7 +231,9 @@ class Translator:
         is_side_seen = self._settle_side(step)
         if parent is not None and step.is_move and call.children and is_side_seen:
             site = step.edge.site
-            is_same_side = step.root_side() == parent.root_side() != CHANCE and (not step.may_keep_turn or parent.call.routine.has_no_extra_turns)
+            is_same_side = step.root_side() == parent.root_side() != CHANCE and (
+                not step.may_keep_turn or parent.call.routine.has_no_extra_turns
+            )
             is_same_player = site is not None and site.keeps_mover and (is_same_mover or not step.mover)
             is_same_player = is_same_player or (step.is_turned and is_same_mover and routine.has_named_mover)
             if (is_same_side or is_same_player) and (

@@ -43,9 +43,16 @@ class Unit:
 
     def own_calls(self) -> list[tuple["Unit", ast.Call]]:
         """Its searching calls, with those of the closures that it defines and calls."""
-        inner = {callee for found in self.callees.values() for callee in found if callee.function.parent is self.function}
+        inner = {
+            callee for found in self.callees.values() for callee in found if callee.function.parent is self.function
+        }
         units = [self, *(inner if self.kind == SEARCH else ())]
-        return [(unit, call) for unit in units for call, found in unit.callees.items() if unit is not self or inner.isdisjoint(found) or len(units) == 1]
+        return [
+            (unit, call)
+            for unit in units
+            for call, found in unit.callees.items()
+            if unit is not self or inner.isdisjoint(found) or len(units) == 1
+        ]
 
     def is_plumbing(self, parameter: str) -> bool:
         """Whether a parameter steers the search, and so is no part of the position."""
