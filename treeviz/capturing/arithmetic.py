@@ -87,20 +87,23 @@ class Arithmetic:
         """Variables by which a child's value is multiplied: each is a sign or a discount, as the run will show."""
         if self.sums or self.multiplies_both:
             return []
-        return [factor for node, factor in self._products() if self._flow.is_fresh(node)]
+        return [factor for node, factor in self._products() if self._is_one_result(node)]
 
     @cached_property
     def multiplies_both(self) -> bool:
         """`colour * score > colour * best`: the factor says who moves, and the values keep their sign."""
-        fresh = {ast.dump(factor) for node, factor in self._products() if self._flow.is_fresh(node)}
-        return any(ast.dump(factor) in fresh for node, factor in self._products() if not self._flow.is_fresh(node))
+        fresh = {ast.dump(factor) for node, factor in self._products() if self._is_one_result(node)}
+        return any(ast.dump(factor) in fresh for node, factor in self._products() if not self._is_one_result(node))
+
+    def _is_one_result(self, node: ast.AST) -> bool:
+        return self._flow.is_fresh(node) and node not in self._flow.choices
 
     def _products(self) -> Iterator[tuple[ast.AST, ast.expr]]:
         for node in self._weighed:
             if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult):
                 for value, factor in ((node.left, node.right), (node.right, node.left)):
                     is_variable = constant_number(factor) is None and not self._flow.carries(factor)
-                    if is_variable and self._is_value(value) and value not in self._flow.choices:
+                    if is_variable and self._is_value(value):
                         yield value, factor
 
     @cached_property
@@ -207,17 +210,16 @@ class Arithmetic:
             not flow.excludes(term, choice) and flow.loops_around(choice) for term in self.sums for choice in compared
         )
 
-    def is_slight(self, helpers: list[Function]) -> bool:
-        """Whether every change is a step of at most 1 or a discount, here or in the helper that makes it."""
+    def kinds_of_change(self, helpers: list[Function]) -> set[str]:
+        """Each is a "step" of at most 1, a "discount" or "other": here, or in the helper that makes it."""
+        kinds = {"discount"} if self.factors() else set()
         for change in self.changes:
-            if isinstance(change, ast.Call):
+            if isinstance(change, ast.Call) and self._flow.carries(change):
                 bodies = [node for helper in helpers if helper.name == called_name(change) for node in helper.nodes]
-                steps = [node for node in bodies if isinstance(node, ast.BinOp)]
-                if not steps or not all(_is_slight(node, node.right) for node in steps):
-                    return False
-            elif not _is_slight(self._operations[change], change):
-                return False
-        return True
+                kinds |= {_kind(node, node.right) for node in bodies if isinstance(node, ast.BinOp)} or {"other"}
+            else:
+                kinds.add(_kind(self._operations[change], change))
+        return kinds
 
     @cached_property
     def _operations(self) -> dict[ast.AST, ast.BinOp]:
@@ -250,8 +252,9 @@ class Arithmetic:
         return flow.has_result(node) or not values.isdisjoint(flow.inputs(node))
 
 
-def _is_slight(operation: ast.BinOp, operand: ast.AST) -> bool:
+def _kind(operation: ast.BinOp, operand: ast.AST) -> str:
     number = constant_number(operand)
-    if isinstance(operation.op, ast.Mult):
-        return number is None or 0.5 <= abs(number) <= 1
-    return isinstance(operation.op, ast.Add | ast.Sub) and number is not None and abs(number) <= 1
+    if isinstance(operation.op, ast.Mult) and (number is None or abs(number) <= 1):
+        return "discount"
+    is_step = isinstance(operation.op, ast.Add | ast.Sub) and number is not None and abs(number) <= 1
+    return "step" if is_step else "other"

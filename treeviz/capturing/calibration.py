@@ -6,16 +6,29 @@ Data may choose among slots. It never excuses a node: every exemption rests on t
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 from math import isnan
 
-from treeviz.capturing.calls import BOARD, MOVER, SCRATCH, Call, Catalogue, Datum, Routine
+from treeviz.capturing.calls import BOARD, HISTORY, MOVER, SCRATCH, Call, Catalogue, Datum, Routine
 from treeviz.capturing.facts import CONTAINER, FLAG, NOTHING, NUMBER, OBJECT, TUPLE, UNREADABLE, WORD
-from treeviz.capturing.plan import ANY_SLOT, DRIVER, ENDED, HORIZON, HORIZON_OR_ENDED, MOVE, NO_SIDE, SEARCH, WHOLE
+from treeviz.capturing.plan import (
+    ANY_SLOT,
+    DRIVER,
+    ENDED,
+    HORIZON,
+    HORIZON_OR_ENDED,
+    LOOKED_UP,
+    MOVE,
+    NO_SIDE,
+    SEARCH,
+    WHOLE,
+)
 from treeviz.capturing.reading import Positions, is_forwarder, move_datum, value_of
 from treeviz_traces.vocabulary import CHANCE, MAX, MIN
 
 _SAMPLE_CALLS = 3000
 _LONGEST_MOVE_NAME = 24
+_MOST_SLOTS_TRIED = 8
 _ENOUGH_EDGES = 20
 _NARROWEST = 1e-6  # a null window among fractions
 _VALUE_NAME = re.compile(r"score|val|eval|util|worth", re.IGNORECASE)
@@ -49,6 +62,7 @@ def calibrate(tops: list[Call], catalogue: Catalogue, positions: Positions) -> b
         if fresh := [routine for routine in sample.routines if not routine.is_calibrated]:
             _choose_value_slot(sample, fresh)
             _choose_slot_roles(sample, fresh, catalogue)
+            _leave_out_histories(sample, fresh, catalogue, positions)
             _choose_move_names(sample)
             _choose_sides(sample, fresh, positions)
             _choose_null_window(sample)
@@ -185,6 +199,25 @@ def _choose_slot_roles(sample: Sample, fresh: list[Routine], catalogue: Catalogu
                 catalogue.is_slot_shown[slot] = role == MOVER or (
                     role == BOARD and path in varying if is_any_varying else is_plain
                 )
+
+
+def _leave_out_histories(sample: Sample, fresh: list[Routine], catalogue: Catalogue, positions: Positions) -> None:
+    """If table hits are on positions that were never searched, find the slots without which they all were."""
+    hits = [node for node in sample.nodes if not node.children and node.way and node.way.kind == LOOKED_UP]
+    searched = [node for node in sample.nodes if node.children or not node.way or node.way.kind != LOOKED_UP]
+    roles, paths = catalogue.slot_roles, catalogue.slot_paths
+    slots = {slot for call in sample.calls if call.routine in fresh for slot in call.layout if roles[slot] == BOARD}
+
+    def explained(left_out: Iterable[str]) -> float:
+        for slot in slots:
+            roles[slot] = HISTORY if paths[slot] in left_out else BOARD
+        known = {(positions.board(node), abs(value_of(node))) for node in searched}
+        return sum((positions.board(hit), abs(value_of(hit))) in known for hit in hits) / len(hits)
+
+    varying = sorted({paths[slot] for slot in slots if catalogue.is_slot_shown[slot]})[:_MOST_SLOTS_TRIED]
+    if hits and len(varying) > 1:
+        choices = (left_out for size in range(min(3, len(varying))) for left_out in combinations(varying, size))
+        explained(next((left_out for left_out in choices if explained(left_out) > 0.9), ()))
 
 
 def _is_mover(path: str, values: Iterable[Datum], steps: Counter[tuple[int, int]], overrides: dict[str, str]) -> bool:

@@ -15,6 +15,7 @@ from treeviz_traces.vocabulary import MAX, UNKNOWN, UNKNOWN_MOVE
 BOARD: Final = 0
 MOVER: Final = 1
 SCRATCH: Final = 2
+HISTORY: Final = 3  # it must be restored, but the program's own table takes it for no part of the position
 
 
 @final

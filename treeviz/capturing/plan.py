@@ -116,6 +116,6 @@ class Plan:
     is_strict: bool = False
     narrows: bool = False
     adjusts: bool = False
-    adjusts_slightly: bool = True  # by at most 1, or by a discount
+    adjusts_by: set[str] = field(default_factory=set)
     chooses_move: bool = False
     overrides: dict[str, str] = field(default_factory=dict)  # roles that the user gave

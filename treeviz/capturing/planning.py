@@ -142,7 +142,7 @@ class Planner:
         plan, arithmetic, edits = self.plan, self._arithmetic, self.edits
         plan.is_negamax, plan.is_boolean = self.unit.is_negamax, arithmetic.is_boolean
         plan.adjusts = bool(arithmetic.changes)
-        plan.adjusts_slightly = arithmetic.is_slight(self._family.effects.helpers)
+        plan.adjusts_by = arithmetic.kinds_of_change(self._family.effects.helpers)
         for node in self._nodes.intersection(arithmetic.conditional_negations()):
             if isinstance(node, ast.stmt):
                 edits.insert_after(node, "scale", -1)

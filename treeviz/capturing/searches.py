@@ -133,7 +133,7 @@ class Searches:
             "mover_bits": MOVER_BITS,
             "not_recorded": list(_gaps(main)),
             "strict": any(routine.is_strict for routine in family),
-            "slight_adjustments": all(routine.plan.adjusts_slightly for routine in family),
+            "adjusts_by": sorted({kind for routine in family for kind in routine.plan.adjusts_by}),
             "narrows": any(routine.plan.narrows for routine in family),
         }
         return info | ({"convention": "negamax"} if main.is_negamax else {})

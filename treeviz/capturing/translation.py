@@ -203,7 +203,7 @@ class Translator:
             self._stack.append(step)
         elif is_forwarder(call):
             self._stack.append(step)
-        elif call.children or call.stops or not call.is_done:
+        elif call.children or call.stops or not call.is_done or _stands_pat_inside_window(call):
             self._place(step)
             self._open(step)
             self._stack.append(step)
@@ -305,8 +305,6 @@ class Translator:
         value, reason = value_of(call), _leaf_reason(step)
         marks = step.marks | (_oddity(call) if reason != RAISED else 0)
         bound = EXACT if reason in (DEPTH_LIMIT, GAME_OVER) else NO_BOUND
-        if reason == STAND_PAT and way is not None and way.kind == CLOSED and call.stops is None:
-            bound = _bound(step, value) if not step.alpha < value < step.beta else LOWER if step.side == MAX else UPPER
         self._describe(step, step.site if way is None else self._way_code(way))
         move = step.edge.label if step.parent is not None and not step.marks & PROBE else UNKNOWN_MOVE
         self._writer.leaf(
@@ -458,6 +456,15 @@ def _alters_window(caller: Call, call: Call) -> bool:
 def _looks_negated(caller: Call, call: Call) -> bool:
     """For a call so large that it must be written before its caller has shown whether it negates."""
     return not call.is_done and not isnan(call.beta) and call.alpha == -caller.beta and call.beta != caller.beta
+
+
+def _stands_pat_inside_window(call: Call) -> bool:
+    """Such a call is no leaf: it has skipped all its moves. This notes the skip."""
+    way, value = call.way, value_of(call)
+    if way is None or way.kind != CLOSED or not call.routine.is_quiescence or not call.alpha < value < call.beta:
+        return False
+    call.stand_pat, call.stops = value, [Stop(way, 0, True, [])]
+    return True
 
 
 def _bound(step: Step, value: float) -> i64:

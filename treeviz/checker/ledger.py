@@ -22,6 +22,7 @@ ADJUSTING: Final = 1 << 4
 SHARED_ENTRIES: Final = 1 << 5  # table hits on positions never searched, as under a symmetry
 HIDDEN_STATE: Final = 1 << 6  # equal keys with different values: the key misses a part of the position
 REAL_MOVES: Final = 1 << 7  # siblings with different keys
+IMPARTIAL: Final = 1 << 8  # negamax on a game that is the same for both players
 
 _FIRST_PLACES: Final = 200
 _MOST_PLACES: Final = 10_000

@@ -28,9 +28,10 @@ CLAIMS_CUTOFF: Final = 1 << 9  # the window on its first PRUNED is closed
 ODD_VALUE: Final = 1 << 10  # its value cannot be compared
 GUESSED: Final = 1 << 11  # its value rests on an evaluation at the depth limit
 PRUNES_FORWARD: Final = 1 << 12  # it skipped a move, and gave futility as the reason
+NAMES_CUTOFF: Final = 1 << 13  # its first PRUNED has that reason: in a captured trace, a test of the window alone
 # These are handed up to every ancestor.
-INTERRUPTED: Final = 1 << 13
-STATE_CHANGED: Final = 1 << 14
+INTERRUPTED: Final = 1 << 14
+STATE_CHANGED: Final = 1 << 15
 
 
 @final

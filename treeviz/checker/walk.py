@@ -19,6 +19,7 @@ from treeviz.checker.visit import (
     HAS_WINDOW,
     INFINITY,
     INTERRUPTED,
+    NAMES_CUTOFF,
     ODD_VALUE,
     OWN_VALUE,
     PRUNES_FORWARD,
@@ -235,4 +236,5 @@ def _skip(node: Visit, rows: Rows, row: i64) -> None:
         node.traits |= OWN_VALUE | PRUNES_FORWARD
     elif not node.traits & STOPPED:
         node.traits |= STOPPED | (CLAIMS_CUTOFF if rows.alpha[row] >= rows.beta[row] else 0)
+        node.traits |= NAMES_CUTOFF if reason == CUTOFF else 0
         node.reach_at_stop, node.stop_site = node.reach, i64(rows.site[row])

@@ -79,9 +79,9 @@ class Backup(Inspector):
         self._account.judged = True
         if node.marks & QUIESCENCE:
             self._has_marked_quiescence = True
-        last = self.ledger.visits[node.end - 1]
-        if last.marks & TURN_KEPT:
-            self._flag_kept_turn(node, last)
+        kept = self._kept_turn(node) if self.ledger.is_captured else -1
+        if kept >= 0:
+            self._flag_kept_turn(node, self.ledger.visits[kept])
         elif node.side == CHANCE:
             self._judge_mean(node)
         elif node.marks & ADJUSTED:
@@ -166,7 +166,25 @@ class Backup(Inspector):
             if abs(value / best - self._discount) <= _DISCOUNT_ROUNDING:
                 self._discounted += 1
 
+    def _kept_turn(self, node: Visit) -> i64:
+        for slot in range(node.slot + 1, node.end):
+            if self.ledger.visits[slot].marks & TURN_KEPT:
+                return slot
+        return -1
+
     def _judge_adjusted(self, node: Visit) -> None:
+        kinds = self.ledger.info.get("adjusts_by")
+        if not isinstance(kinds, list) or "other" in kinds:
+            self._judge_leaning(node)
+            return
+        value, best = node.value, node.best
+        is_step = "step" in kinds and not above(abs(value - best), 1.0)
+        is_discount = "discount" in kinds and best != 0 and 0 < value / best <= 1.0
+        is_at_edge = value in (node.floor, node.ceiling) and _is_near(value, best)
+        if value != best and not (is_step or is_discount or is_at_edge):
+            self._judge_difference(node)
+
+    def _judge_leaning(self, node: Visit) -> None:
         """The adjustment is not known. But a side whose values only ever follow its worst child is wrong."""
         worst = self._worst(node)
         side = 0 if node.sign > 0 else 1
@@ -194,11 +212,18 @@ class Backup(Inspector):
     def _flag_kept_turn(self, node: Visit, child: Visit) -> None:
         ledger = self.ledger
         tally = ledger.flag(self._account, node, call_site(ledger, node, child))
-        if tally.is_new:
+        if tally.is_new and child.is_turned:
+            tally.explain(
+                f"{ledger.where(node)} negated the value of move {ledger.name(child)}, as if the opponent moved next. "
+                "But the same player is to move there.",
+                "Hand the turn to the opponent in the call. Where a player moves again, negate nothing.",
+            )
+        elif tally.is_new:
             tally.explain(
                 f"{ledger.where(node)} searched move {ledger.name(child)} with the same side still to move, so one "
                 "player chooses for both.",
-                "Hand the turn to the opponent in the call: flip the flag, or call the other side's function.",
+                "Hand the turn to the opponent in the call: flip the flag, or call the other side's function. If the "
+                "call is right, one of the two has max and min swapped.",
             )
 
     def _worths(self, node: Visit) -> list[float]:

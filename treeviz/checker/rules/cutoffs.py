@@ -14,6 +14,7 @@ from treeviz.checker.visit import (
     CLAIMS_CUTOFF,
     HAS_WINDOW,
     INFINITY,
+    NAMES_CUTOFF,
     OPTIONAL,
     OWN_VALUE,
     PRUNES_FORWARD,
@@ -137,7 +138,10 @@ class Cutoffs(Inspector):
             else:
                 self._see_unexplained_skip(node, reach)
         site = node.stop_site or node.site
-        tally = ledger.suspect(self._unsound, node, site, unless, node.sign, reach, node.ply)
+        if ledger.is_captured and node.traits & NAMES_CUTOFF and (node.counted or not ledger.info.get("narrows")):
+            tally = ledger.flag(self._unsound, node, site)  # the source shows that this is no stop at a win
+        else:
+            tally = ledger.suspect(self._unsound, node, site, unless, node.sign, reach, node.ply)
         if tally.is_new:
             tally.explain(self._evidence(node, reach), _mend(node))
 

@@ -7,11 +7,11 @@ from typing import Final, final
 from mypy_extensions import i16, i32, i64, u8
 
 from treeviz.checker.inspector import Inspector
-from treeviz.checker.ledger import RE_SEARCHING, SHARED_ENTRIES, Ledger
+from treeviz.checker.ledger import IMPARTIAL, RE_SEARCHING, SHARED_ENTRIES, Ledger
 from treeviz.checker.positions import MOST_POSITIONS, Positions, Proofs
 from treeviz.checker.rule import Rule
 from treeviz.checker.visit import CEILING_PROVEN, FLOOR_PROVEN, GUESSED, HAS_WINDOW, UNJUDGED, Visit
-from treeviz_traces.vocabulary import EXACT, LOWER, NO_BOUND, TABLE_HIT, UNKNOWN_DEPTH, UPPER
+from treeviz_traces.vocabulary import EXACT, GAME_OVER, LOWER, NO_BOUND, TABLE_HIT, UNKNOWN_DEPTH, UPPER
 
 UNSOUND_HIT: Final = Rule(
     name="unsound-table-hit",
@@ -58,9 +58,11 @@ class Table(Inspector):
         self._positions = Positions([self._board(key) for key in ledger.hit_keys], len(ledger.hit_keys))
         self._hits: i64 = 0
         self._unseen_hits: i64 = 0
+        self._outcomes: i64 = 0  # a bit for a won end of the game and one for a lost, in the mover's view
 
     def see_leaf(self, leaf: Visit) -> None:
         if leaf.reason != TABLE_HIT:
+            self._note_outcome(leaf)
             self.see_node(leaf)
         elif not leaf.traits & UNJUDGED:
             self._account.judged = True
@@ -88,6 +90,13 @@ class Table(Inspector):
             self._account.judged = True  # the program has no table
         if float(self._unseen_hits) > _LEAST_UNSEEN_SHARE * float(self._hits):
             ledger.techniques |= SHARED_ENTRIES
+        if self._outcomes in (1, 2):
+            ledger.techniques |= IMPARTIAL
+
+    def _note_outcome(self, leaf: Visit) -> None:
+        """In a game such as Nim every end is the same for whoever is to move, so negamax needs no side in its key."""
+        if leaf.reason == GAME_OVER and self.ledger.info.get("convention") == "negamax":
+            self._outcomes |= 1 if leaf.value > 0 else 2 if leaf.value < 0 else 3
 
     def _board(self, key: i64) -> i64:
         return key >> self.ledger.mover_bits or 1
@@ -160,7 +169,7 @@ class Table(Inspector):
         return f"Step {step}" if search == self.ledger.search else f"Step {step} of search {search}"
 
     def _flag_other_side(self, hit: Visit, proofs: Proofs) -> None:
-        tally = self.ledger.flag(self._account, hit, hit.site, SHARED_ENTRIES)
+        tally = self.ledger.flag(self._account, hit, hit.site, SHARED_ENTRIES | IMPARTIAL)
         if tally.is_new:
             tally.explain(
                 f"{self.ledger.where(hit)} reused {hit.say(hit.value)} from the table. {self._source(proofs)} stored "

@@ -94,7 +94,8 @@ class Windows(Inspector):
 
     def _judge_child(self, node: Visit, child: Visit, won: float, allowed: float) -> None:
         is_lowered = above(node.ceiling, child.high)
-        if is_lowered and child.low > child.high:
+        is_empty = child.low == child.high and self.ledger.is_captured and not self.ledger.info.get("strict")
+        if (is_lowered and child.low > child.high) or (is_empty and not node.traits & OWN_VALUE):
             self._flag_child(node, child, allowed, 0, 0.0)
         elif node.marks & ADJUSTED:
             return
