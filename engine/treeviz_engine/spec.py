@@ -11,8 +11,9 @@ from treeviz_traces.errors import TreevizError, shorten, unknown
 
 Default = TypeVar("Default")
 
-_FILE = re.compile(r"(?P<file>[^=]+?\.py)(?::(?P<name>[^:]*)(?::(?P<rest>.*))?)?", re.DOTALL | re.IGNORECASE)
-_NAMED = re.compile(r"(?P<name>[^:(\s,]*)\s*(?:\((?P<bracketed>.*)\)|[:,]?(?P<rest>.*))", re.DOTALL)
+_NAME_AND_OPTIONS = r"\s*(?P<name>[^:(\s,]*)\s*(?:\((?P<bracketed>.*)\)|[:,]?(?P<rest>.*))"
+_NAMED = re.compile(_NAME_AND_OPTIONS, re.DOTALL)
+_FILE = re.compile(rf"(?P<file>[^=]+?\.py)(?::{_NAME_AND_OPTIONS})?", re.DOTALL | re.IGNORECASE)
 # An option ends at a comma outside brackets, or at a space or colon before the next `name=`.
 _OPTION = re.compile(r"(?:\([^()]*\)|[^,;:\s]|[:\s]++(?![\w-]++\s*+=))++")
 _FLAGS = {"on": True, "off": False, "true": True, "false": False, "yes": True, "no": False, "1": True, "0": False}
@@ -40,7 +41,7 @@ class Spec:
         parts = _FILE.fullmatch(typed.strip()) or _NAMED.fullmatch(typed.strip())
         found = parts.groupdict() if parts else {}
         self.file: str | None = found.get("file")
-        self.name = (found.get("name") or "").strip() if self.file else (found.get("name") or "").lower()
+        self.name = (found.get("name") or "") if self.file else (found.get("name") or "").lower()
         self._rest = (found.get("bracketed") or found.get("rest") or "").strip()
 
     def with_option(self, name: str, value: object) -> str:

@@ -179,3 +179,46 @@ def test_the_short_cut_to_leaves_changes_nothing(agent):
             treeviz.search(spec, agent, moves=moves, record=record).to_dict() for record in (True, False)
         )
         assert {key for key in played if played[key] != skipped[key]} <= {"seconds", "untraced_seconds"}
+
+
+class Endless:
+    """Two moves for ever. With `fails_at`, move b breaks at that ply."""
+
+    def __init__(self, fails_at=None):
+        self.line, self.fails_at = [], fails_at
+
+    def to_move(self):
+        return 1 + len(self.line) % 2
+
+    def outcome(self):
+        return None
+
+    def moves(self):
+        return "ab"
+
+    def make(self, move):
+        if (move, len(self.line)) == ("b", self.fails_at):
+            raise KeyError("no such square")
+        self.line.append(move)
+
+    def undo(self, move):
+        self.line.pop()
+
+    def __str__(self):
+        return f"{len(self.line)} played"
+
+
+@pytest.mark.parametrize("agent", ["minimax", "pvs:order=best"])
+def test_a_game_with_no_end_is_refused_not_crashed(agent):
+    game = Endless()
+    with pytest.raises(treeviz.TreevizError, match="limit of 12,000 plies"):
+        treeviz.search(game, agent)
+    assert game.line == []
+
+
+def test_a_move_that_fails_is_named():
+    message = r"playing b failed.*in make: KeyError.*after the moves a a, in the position 2 played"
+    with pytest.raises(treeviz.TreevizError, match=message):
+        treeviz.search(Endless(fails_at=2), "alphabeta:depth=3,order=eval")
+    with pytest.raises(treeviz.TreevizError, match=message):
+        treeviz.perft(Endless(fails_at=2), 4)

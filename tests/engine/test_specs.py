@@ -30,6 +30,8 @@ def test_forms_of_one_agent(typed):
 def test_a_file_may_have_a_drive_letter_and_spaces():
     spec = Spec(r"C:\my bots\bot, v2.py:Player:depth=2")
     assert (spec.file, spec.name, spec.options) == (r"C:\my bots\bot, v2.py", "Player", {"depth": "2"})
+    assert Spec("a:eval=e.py:f(x=1,y=2),depth=2").options["eval"] == "e.py:f(x=1,y=2)"
+    assert Spec("e.py:f(x=1,y=2)").options == {"x": "1", "y": "2"}
     assert Spec(r"alphabeta:eval=C:\my bots\e.py:f,depth=2").options == {"eval": r"C:\my bots\e.py:f", "depth": "2"}
 
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from treeviz_traces.recording import Recording
     from treeviz_traces.trace import Trace
 
+_MOST_NODES_REPLAYED = 1_000_000
+
 
 class SearchResult(Report):
     """The keys of `search --json` are its attributes. `value` is for the side to move or, in a tree, as typed."""
@@ -72,8 +74,9 @@ class SearchResult(Report):
         return f": a {'win' if value > 0 else 'loss'}" + (f" in {counted(plies, 'ply', 'plies')}" if plies else "")
 
     def _repr_html_(self) -> str | None:
-        """In a notebook, a recorded search shows as its replay."""
-        return self.trace._repr_html_() if self._recording else None
+        """In a notebook, a search shows as its replay, if it was recorded or is quick to make again."""
+        is_quick = self._agent.is_repeatable and self._game.is_built_in and self.nodes <= _MOST_NODES_REPLAYED
+        return self.trace._repr_html_() if self._recording or is_quick else None
 
     def __repr__(self) -> str:
         return f"<SearchResult move={self.move} value={self.value} nodes={self.nodes:,}>"

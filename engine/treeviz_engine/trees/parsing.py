@@ -14,12 +14,13 @@ from treeviz_traces.files import PathLike, missing_file
 from treeviz_traces.limits import MAX_LABEL_CHARACTERS
 from treeviz_traces.vocabulary import CHANCE, MAX, SIDE_NAMES
 
-MAX_TREE_CHARACTERS = 12 * 2**20
+MAX_TREE_CHARACTERS = 16 * 2**20
+MAX_TREE_NODES = 1_500_000
 
 _CLOSERS = {"[": "]", "(": ")", "{": "}"}
 _SIDES = {name: side for side, name in enumerate(SIDE_NAMES)}
 _NO_VALUES = {"nan", "none", "null"}
-_FIRST_LINE = re.compile(r"^[^\S\n]*+(?:(?:min|max|chance)\s*+:?\s*+|\w++[^\S\n]*+[:=]\s*+)*+[\[({]", re.I | re.M)
+_FIRST_LINE = re.compile(r"^[^\S\n]*+(?:(?:min|max|chance)\s*+:?\s*+|\w++[^\S\n]*+[:=]\s*+){0,3}+[\[({]", re.I | re.M)
 _REMARKS = re.compile(r"[;,.]?(?:[^\S\n]*+(?:#|//)[^\n]*+)?(?:\s*?\n[^\S\n]*+[^\s\d\[\](){},+\-][^\n]*+)*+\s*+")
 _SLACK_IN_ODDS = 0.011  # three times 0.33 means thirds
 
@@ -90,6 +91,7 @@ class _Parser:
     def __init__(self, text: str) -> None:
         self._text = text
         self._at = 0
+        self._nodes = 0
         self._open: list[_Node] = []
         self._next: _Node | None = None  # has a label or a side, and waits for its number or bracket
 
@@ -146,6 +148,9 @@ class _Parser:
 
     def _take_coming(self) -> _Node:
         node, self._next = self._coming(), None
+        self._nodes += 1
+        if self._nodes > MAX_TREE_NODES:
+            raise LimitError(f"the tree is over the limit of {MAX_TREE_NODES:,} nodes.")
         if self._open:
             self._open[-1].children.append(node)
         return node
@@ -245,6 +250,8 @@ class _Parser:
         return [probability / total if abs(total - 1) > 1e-12 else probability for probability in odds]
 
     def _check_names(self, node: _Node, side: int) -> None:
+        if all(child.name is None and child.odds is None for child in node.children):
+            return
         names = set()
         for place, child in enumerate(node.children):
             self._at = child.at

@@ -16,6 +16,7 @@ TOKEN = re.compile(
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity)", re.IGNORECASE)
+_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
 _PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "∞": "inf"})
 _LARGEST_EXACT = 2**53
 
@@ -31,7 +32,7 @@ def unquoted(word: str) -> str:
 
 def read_number(word: str) -> float | None:
     """3, +3, 3.0, −3, 1e3, inf, 1/3 or 25%, quoted or not. None for a word that is no number."""
-    if word.isdecimal() and len(word) < 16 and word[0] != "0":
+    if _PLAIN_NUMBER.fullmatch(word):
         return float(word)
     text = unquoted(word).translate(_PLAIN_SIGNS).strip()
     above, slash, below = (f"{text[:-1]}/100" if text.endswith("%") else text).partition("/")
