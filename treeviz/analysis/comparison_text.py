@@ -162,7 +162,9 @@ def _answers(report: Comparison) -> str:
     )
     values = [value_text(search, *answer[:2]) for search, answer in zip(report.searches, (a, b), strict=True)]
     both = values[0] if values[0] == values[1] else " against ".join(values)
-    if report.searches[0].is_mcts != report.searches[1].is_mcts:
+    if report.same_value is None:
+        verdict = "values not known"
+    elif report.searches[0].is_mcts != report.searches[1].is_mcts:
         verdict = f"values on different scales ({both})"
     elif report.same_value:
         verdict = f"same value ({both})" if a.bound == b.bound is None else f"bounds that agree ({both})"
