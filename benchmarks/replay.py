@@ -28,7 +28,8 @@ TIME_ACTIONS = """async (actions) => {
     await new Promise((resolve) => {
       const observer = new MutationObserver(() => (observer.disconnect(), resolve()));
       observer.observe(counter, { attributeFilter: ["data-step"] });
-      if (step === null) document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true }));
+      const key = new KeyboardEvent("keydown", { key: "ArrowRight", bubbles: true });
+      if (step === null) document.body.dispatchEvent(key);
       else (scrubber.value = step), scrubber.dispatchEvent(new Event("input"));
     });
     document.querySelector(".tree svg").getBBox();

@@ -101,7 +101,7 @@ def test_findings_lead_to_the_node_and_text_stays_text(page, show):
         recorder.exit(9)
     show(recorder.trace)
     page.get_by_role("button", name="1 error").click()
-    wait_for_step(page, 1)
+    wait_for_step(page, 4)
     expect(page.locator(".finding").first).to_contain_text("wrong-backup")
     expect(page.locator(".finding .source .here").first).to_contain_text("recorder.exit(9)")
     expect(page.locator('[data-node="1"] .badge')).to_have_text("!")

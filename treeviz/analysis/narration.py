@@ -160,7 +160,7 @@ class Narrator:
             return [f"{turned}That is {player}'s best so far."]
         if not family.prefers(child.value, bound):
             return [f"{turned}That is {player}'s best here so far, but does not beat {symbol} = {numbers.full(bound)}."]
-        beats = f"{turned}{value} beats {symbol} = {numbers.full(bound)}"
+        beats = f"{turned}That beats {symbol} = {numbers.full(bound)}"
         if family.own_bound(after) == bound:
             return [f"{beats}, yet the next move is searched with {symbol} unchanged."]
         window = numbers.window(after.alpha, after.beta) + (": closed" if after.alpha >= after.beta else "")

@@ -16,6 +16,7 @@ from treeviz.app.routes import json_route
 from treeviz.app.screen import Screen
 from treeviz.app.workspace import NoTraceError, View, Workspace
 from treeviz_traces.errors import unknown
+from treeviz_traces.limits import MAX_UPLOAD_BYTES
 
 # Addresses mirror the folders, so that a relative import means the same on disk and in the browser.
 _ASSET_FOLDERS = {f"/{name}/assets": Path(__file__).parents[1] / name / "assets" for name in ("viewer", "app")}
@@ -45,6 +46,7 @@ def build_app(workspace: Workspace) -> Dash:
         on_error=lambda error: set_props("message", {"data": {"text": explain_failure(error)}}),
     )
     guard(app.server)
+    app.server.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
     app.server.before_request(lambda: redirect(workspace.home) if request.path == "/" else None)
     for url, folder in _ASSET_FOLDERS.items():
         app.server.register_blueprint(Blueprint(url, __name__, static_folder=folder, static_url_path=url))

@@ -1,35 +1,53 @@
 """The checker's report, as the Findings panel and the tree's badges show it."""
 
-from collections.abc import Callable
-
 from treeviz.checker.findings import Finding
 from treeviz.checker.report import CheckReport
 from treeviz.reporting.wording import counted, printable
 from treeviz.viewer.drawing import Json
 from treeviz.viewer.inspection import source_json
+from treeviz.viewer.replay import Replay
+from treeviz_traces.trace import Trace
 from treeviz_traces.errors import shorten
 from treeviz_traces.moves import format_moves
 
 
-def findings_json(report: CheckReport | None, search: int, node_id: Callable[[int], int] | None) -> Json:
-    """`node_id` gives the drawn node of a step. It is None where the steps shown are not those that were checked."""
-    if report is None:
-        headline = "Findings belong to a whole trace. Show the trace, or call treeviz.check on it."
-        empty: Json = {"findings": [], "notChecked": [], "searches": {}, "flags": [], "steps": []}
-        return {"headline": headline, "tally": "Not checked", **empty}
-    flagged = report.flagged_steps(search) if node_id else {}
+UNCHECKED: Json = {
+    "headline": "Findings belong to a whole trace. Show the trace, or call treeviz.check on it.",
+    "tally": "Not checked",
+    "findings": [],
+    "notChecked": [],
+    "searches": {},
+    "flags": [],
+    "steps": [],
+}
+
+
+def findings_json(report: CheckReport, trace: Trace, replay: Replay | None) -> Json:
+    """With no `replay`, the steps on show are not all those that were checked, so nothing links to them.
+
+    A link leads to the step that closes the node, where its value can be seen.
+    """
+
+    def closing(search: int, step: int) -> int | None:
+        return int(trace[search].structure.end[step]) if replay and trace[search].steps else None
+
+    shown = replay.search.index if replay else -1
+    flagged = report.flagged_steps(shown)
     return {
         "headline": report.headline(),
         "tally": report.verdict(),
-        "findings": [_finding_json(finding, report.searches > 1, node_id is not None) for finding in report.findings],
+        "findings": [
+            _finding_json(finding, report.searches > 1, closing(finding.search, finding.step))
+            for finding in report.findings
+        ],
         "notChecked": [printable(str(gap)) for gap in report.not_checked],
         "searches": {str(index): level for index, level in report.flagged_searches().items()},
-        "flags": [{"step": node_id(step), "level": finding.level} for step, finding in flagged.items() if node_id],
-        "steps": sorted(flagged),
+        "flags": [{"step": replay.node_id(step), "level": found.level} for step, found in flagged.items() if replay],
+        "steps": sorted({closing(shown, step) or 0 for step in flagged}),
     }
 
 
-def _finding_json(finding: Finding, names_search: bool, has_step: bool) -> Json:
+def _finding_json(finding: Finding, names_search: bool, step: int | None) -> Json:
     place = f"path {shorten(format_moves(finding.path))}" if finding.path else "the root"
     source = finding.file and finding.line and source_json(finding.file, finding.line, list(finding.source))
     return {
@@ -40,6 +58,6 @@ def _finding_json(finding: Finding, names_search: bool, has_step: bool) -> Json:
         "mend": printable(finding.mend),
         "place": printable(f"First at {place}" + (f", in search {finding.search}" if names_search else "")),
         "search": finding.search,
-        "step": finding.step if has_step else None,
+        "step": step,
         "source": source or None,
     }

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import lru_cache
+from pathlib import PureWindowsPath
 
 from treeviz.analysis.phrasing import PLAYERS, Link, Numbers, Part
 from treeviz.analysis.transpositions import Positions
@@ -95,8 +96,8 @@ class Inspector:
 
 
 def source_json(file: str, line: int, lines: list[tuple[int, str]]) -> Json:
-    """The lines lose the indentation that they share, since the inspector is narrow."""
+    """The file loses its folders (of any system) and the lines their common indent: the inspector is narrow."""
     texts = [printable(text).expandtabs(4).rstrip() for _, text in lines]
     indent = min((len(text) - len(text.lstrip()) for text in texts if text), default=0)
     shown = [[place, text[indent:]] for (place, _), text in zip(lines, texts, strict=True)]
-    return {"file": printable(file), "line": line, "lines": shown}
+    return {"file": printable(PureWindowsPath(file).name), "line": line, "lines": shown}

@@ -11,7 +11,7 @@ from treeviz.checker.report import CheckReport
 from treeviz.reporting.wording import counted, printable
 from treeviz.viewer.bundling import page
 from treeviz.viewer.drawing import Json
-from treeviz.viewer.findings import findings_json
+from treeviz.viewer.findings import UNCHECKED, findings_json
 from treeviz.viewer.inspection import Inspector
 from treeviz.viewer.overview import incomplete_notice
 from treeviz.viewer.replay import Replay
@@ -26,27 +26,26 @@ MOST_OFFLINE_STEPS = 50_000
 def replay_page(trace: Trace, search: int | None = None, most_steps: int = MOST_OFFLINE_STEPS) -> str:
     """A search of more than `most_steps` loses its deepest plies or else its later steps, and the page says so."""
     shown = whole = trace.search(search)
-    notice, report = incomplete_notice(trace), check(trace, search=whole.index)
+    notice = incomplete_notice(trace)
     if whole.steps > most_steps and not whole.is_mcts and (plies := _plies_that_fit(whole, most_steps)):
         shown = Selector(whole.index, plies=plies).extract(trace).search()
         notice = f"Folded to {counted(plies, 'ply', 'plies')}: the whole search has {whole.steps:,} steps. {notice}"
-    return _page(shown, Path(trace.name).name, most_steps, notice, report, is_folded=shown is not whole)
+    replay = Replay(shown, kept_families=most_steps)
+    findings = findings_json(check(trace, search=whole.index), trace, replay if whole.steps <= most_steps else None)
+    return _page(replay, most_steps, Path(trace.name).name, notice, findings)
 
 
 def search_page(search: Search, most_steps: int) -> str:
     """A search apart from its trace, which can be neither folded nor checked."""
-    return _page(search, f"Search {search.index}", most_steps, "", None, is_folded=False)
+    return _page(Replay(search, kept_families=most_steps), most_steps, f"Search {search.index}", "", UNCHECKED)
 
 
-def _page(search: Search, title: str, most_steps: int, notice: str, report: CheckReport | None, is_folded: bool) -> str:
-    steps = range(min(search.steps, most_steps))
-    if len(steps) < search.steps:
-        notice = f"These are the first {most_steps:,} of the search's {search.steps:,} steps. {notice}"
-    replay = Replay(search, kept_families=len(steps))
-    has_all_steps = len(steps) == search.steps and not is_folded
-    findings = findings_json(report, search.index, replay.node_id if has_all_steps else None)
-    answers = _answers(replay, steps) | {"title": printable(title), "notice": notice.strip(), "findings": findings}
-    return page(title, "viewer/offline", answers)
+def _page(replay: Replay, most_steps: int, title: str, notice: str, findings: Json) -> str:
+    steps = replay.search.steps
+    if steps > most_steps:
+        notice = f"These are the first {most_steps:,} of the search's {steps:,} steps. {notice}"
+    described = {"title": printable(title), "notice": notice.strip(), "findings": findings}
+    return page(title, "viewer/offline", _answers(replay, range(min(steps, most_steps))) | described)
 
 
 def _plies_that_fit(search: Search, most_steps: int) -> int:

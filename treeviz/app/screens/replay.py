@@ -1,8 +1,9 @@
 """Replay: one search, step by step. The page is `viewer/assets/replay.js`; these routes answer its questions."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import lru_cache
-from threading import Lock
+from threading import Lock, Thread
 
 from dash import Dash, html
 from dash.development.base_component import Component
@@ -18,6 +19,7 @@ from treeviz.viewer.findings import findings_json
 from treeviz.viewer.move_orders import move_orders
 from treeviz.viewer.overview import incomplete_notice, search_strip
 from treeviz.viewer.replay import Replay
+from treeviz_traces.errors import TreevizError
 
 _KEPT_REPLAYS = 8
 
@@ -69,7 +71,7 @@ def register(app: Dash, workspace: Workspace) -> None:
         return replay(view).window(step(view), view.integer("focus"), view.flag("own"), flagged)
 
     def findings(view: View) -> Json:
-        return findings_json(checks.report(view.trace()), view.search().index, replay(view).node_id)
+        return findings_json(checks.report(view.trace()), view.trace(), replay(view))
 
     def find(view: View) -> int | None:
         condition, text = view.text("condition") or "", view.text("text") or ""
@@ -94,6 +96,14 @@ def register(app: Dash, workspace: Workspace) -> None:
     }
     for question, answer in answers.items():
         json_route(app, workspace, f"replay/{question}", answer)
+
+    def prepare(view: View) -> None:
+        with suppress(TreevizError):  # the page will tell of it
+            window(view)
+
+    # The first picture of a large search is worked out while the browser starts.
+    if (home := workspace.view(workspace.home)).screen == "replay":
+        Thread(target=prepare, args=(home,), daemon=True).start()
 
 
 SCREEN = Screen("replay", "Replay", layout, register)

@@ -26,7 +26,7 @@ import { sourceView } from "./node-panel.js";
  * @property {string[]} notChecked
  * @property {Record<number, string>} searches the gravest level in each
  * @property {{step: number, level: string}[]} flags the nodes of this search
- * @property {number[]} steps at which they open, in order
+ * @property {number[]} steps at which they close, in order
  */
 
 /**

@@ -9,6 +9,8 @@ import { drawBadge, drawNote, drawShape, drawSize, drawWindow, LONGEST_MOVE } fr
 /** @import {DrawnNode, Scene} from "./types.js" */
 /** @import {Fold, Layout, Place} from "./layout.js" */
 
+const INNER_SHAPES = ["max", "min", "chance"];
+
 export class TreeView {
   /** @type {Scene | null} */
   #scene = null;
@@ -105,7 +107,7 @@ class Drawing {
     }
     return [...rows].flatMap(([y, nodes]) => {
       const sides = [...new Set(nodes.map((node) => node.ghost ?? node.shape))].filter((shape) =>
-        ["max", "min", "chance"].includes(shape),
+        INNER_SHAPES.includes(shape),
       );
       const title = sides.length === 1 ? sides[0].toUpperCase() : sides.length ? "Mixed" : "Leaves";
       return [
@@ -199,8 +201,8 @@ class Drawing {
    * @param {DrawnNode} node
    */
   skippedShape(node) {
-    const sibling = childrenOf(this.scene.nodes, node.parent).findLast((other) => other.shape !== "skipped");
-    return node.ghost ?? (sibling && ["max", "min", "chance"].includes(sibling.shape) ? sibling.shape : "leaf");
+    const sibling = childrenOf(this.scene.nodes, node.parent).findLast((other) => INNER_SHAPES.includes(other.shape));
+return node.ghost ?? sibling?.shape ?? "leaf";
   }
 
   /** @param {Place} place */
