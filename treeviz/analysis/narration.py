@@ -1,6 +1,6 @@
 """A sentence for each step of a minimax or alpha-beta search. The reason comes before the inequality."""
 
-from math import inf, isnan
+from math import inf, isinf, isnan
 
 from treeviz.analysis.families import ROOTS, Families, Family, Member
 from treeviz.analysis.phrasing import PLAYERS, Link, Narration, Numbers, Part, move_link, spelled
@@ -112,6 +112,8 @@ class Narrator:
         title = codes.REASON_NAMES[member.reason].capitalize() or "Leaf"
         if member.marks & codes.NOT_A_NUMBER:
             return title, ["The program gives this node a value that is not a number."]
+        if isnan(member.value) and member.reason != codes.RAISED:
+            return title, ["The node ends with no value recorded."]
         if member.reason != codes.TABLE_HIT:
             return title, [_LEAF_SENTENCES.get(member.reason, _LEAF_SENTENCES[codes.NO_REASON]).format(value)]
         stored = self._positions.stored_by(member.step, NEAR_STEPS)
@@ -189,9 +191,9 @@ class Narrator:
         limit, player = family.limit(standing), PLAYERS[head.side]
         value = numbers.full(standing.value)
         if isnan(standing.value) or head.side == CHANCE:
-            return [f"{player} stops early, with the window {numbers.window(standing.alpha, standing.beta)}. So"]
+            return [f"{player} was given the window {numbers.window(head.alpha, head.beta)}. As it stops early"]
         if isnan(limit):
-            return [f"{player} stops with {value}. Although no window was recorded"]
+            return [f"{player} takes {value} as good enough, with no window recorded. As it looks no further"]
         other = MIN if head.side == MAX else MAX
         stated = f"{numbers.symbol(other)} = {numbers.full(limit)}"
         if family.prefers(limit, standing.value):
@@ -201,7 +203,10 @@ class Narrator:
         inequality = f". Since {value} {'≥' if is_high else '≤'} {stated}"
         source = self.families.source_of(self.families.member(head.step), other, limit)
         if source is None:
-            return [f"{claim}, which is outside the window that it was given{inequality}"]
+            asks = (
+                f"its window asks only whether the value {'reaches' if is_high else 'falls to'} {numbers.full(limit)}"
+            )
+            return [f"{claim}, and {'nothing can be better' if isinf(limit) else asks}{inequality}"]
         is_stand_pat = source.step < head.step <= source.end
         how = Link("standing pat", source.step) if is_stand_pat else move_link(source.name, source.step)
         plies_up = head.ply - source.ply + (not is_stand_pat)

@@ -1,5 +1,6 @@
 """`treeviz.view` and `treeviz.demo`."""
 
+import os
 import webbrowser
 from collections.abc import Iterable
 from pathlib import Path
@@ -7,18 +8,18 @@ from threading import Thread
 
 from treeviz.app.server import Server
 from treeviz.app.workspace import Workspace, address
+from treeviz.searching.search import SearchResult
 from treeviz.searching.search import search as search_game
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.files import missing_file
 from treeviz_traces.loading import TraceSource, load
-from treeviz_traces.trace import Trace
 
 _MATCH_ENDING = ".tvm"
-_DEMO_OPTIONS = "depth=4"
+_DEMO_MOVES, _DEMO_OPTIONS = "3 3 2 4", "depth=4"
 
 
 def view(
-    *traces: TraceSource,
+    *traces: TraceSource | SearchResult,
     search: int | None = None,
     path: str | None = None,
     plugins: Iterable[str] = (),
@@ -31,12 +32,13 @@ def view(
     `plugins` are the specs, such as "bot.py:Bot", of the only files that the app may load.
     With `block=False` it returns at once, and serves until the result's `stop()`.
     """
-    matches = [Path(file) for file in traces if not isinstance(file, Trace) and Path(file).suffix == _MATCH_ENDING]
-    for match in matches:
-        if not match.is_file():
-            raise missing_file(match)
-    workspace = Workspace(plugins, matches)
-    names = [workspace.add(load(file)) for file in traces if isinstance(file, Trace) or Path(file) not in matches]
+    workspace = Workspace(plugins)
+    names = []
+    for source in traces:
+        if match := match_file(source):
+            workspace.matches.append(match)
+        else:
+            names.append(workspace.add(source.trace if isinstance(source, SearchResult) else load(source)))
     if len(names) == 1:
         shown = workspace.traces[names[0]].search(search)
         workspace.home = address("replay", trace=names[0], search=search, step=shown.node(path).step if path else None)
@@ -47,7 +49,7 @@ def view(
         workspace.home = address("compare", trace=names[0], search=first, b=names[1], bsearch=second, path=path)
     elif search is not None or path:
         raise TreevizError("--search and --path need a trace to choose from.")
-    elif matches:
+    elif workspace.matches:
         workspace.home = address("arena")
     return _launch(workspace, port, browser, block)
 
@@ -56,11 +58,19 @@ def demo(port: int | None = None, browser: bool = True, block: bool = True) -> S
     """Open the app on minimax beside alpha-beta, in a position of Connect Four."""
     workspace = Workspace()
     first, second = (
-        workspace.add(search_game("connect4", f"{agent}:{_DEMO_OPTIONS}", moves="3 3 4", record=True).trace, agent)
+        workspace.add(search_game("connect4", f"{agent}:{_DEMO_OPTIONS}", moves=_DEMO_MOVES, record=True).trace, agent)
         for agent in ("minimax", "alphabeta")
     )
     workspace.home = address("compare", trace=first, b=second)
     return _launch(workspace, port, browser, block)
+
+
+def match_file(source: object) -> Path | None:
+    if not isinstance(source, str | os.PathLike) or Path(source).suffix.lower() != _MATCH_ENDING:
+        return None
+    if not Path(source).is_file():
+        raise missing_file(source)
+    return Path(source)
 
 
 def _launch(workspace: Workspace, port: int | None, browser: bool, block: bool) -> Server:

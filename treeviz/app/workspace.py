@@ -29,9 +29,9 @@ def address(screen: str, **params: object) -> str:
 class Workspace:
     """The open traces, the running jobs, and the only files that the browser may name."""
 
-    def __init__(self, plugins: Iterable[str] = (), matches: Iterable[Path] = ()) -> None:
+    def __init__(self, plugins: Iterable[str] = ()) -> None:
         self.plugins = tuple(plugins)
-        self.matches = list(matches)
+        self.matches: list[Path] = []
         self.traces: dict[str, Trace] = {}
         self.jobs = Jobs()
         self.home = address("replay")

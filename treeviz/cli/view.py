@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from treeviz.cli.options import MovePath, SearchNumber
+from treeviz.cli.output import progress
 
 Port = Annotated[int | None, typer.Option("--port", help="By default 8050 or, if that is in use, any free port.")]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
@@ -26,5 +27,8 @@ def view(
 ) -> None:
     """Open the app, to replay a trace or compare two."""
     import treeviz
+    from treeviz.app.launching import match_file
 
-    treeviz.view(*traces or (), search=search, path=path, plugins=plugins or (), port=port, browser=not no_browser)
+    with progress("Reading", "lines") as report:
+        opened = [match_file(file) or treeviz.load(file, progress=report) for file in traces or ()]
+    treeviz.view(*opened, search=search, path=path, plugins=plugins or (), port=port, browser=not no_browser)

@@ -6,10 +6,9 @@ from treeviz.reporting.wording import counted, printable
 from treeviz.viewer.drawing import Json
 from treeviz.viewer.inspection import source_json
 from treeviz.viewer.replay import Replay
-from treeviz_traces.trace import Trace
 from treeviz_traces.errors import shorten
 from treeviz_traces.moves import format_moves
-
+from treeviz_traces.trace import Trace
 
 UNCHECKED: Json = {
     "headline": "Findings belong to a whole trace. Show the trace, or call treeviz.check on it.",

@@ -7,7 +7,6 @@ import numpy as np
 
 from treeviz.analysis.breakpoints import matching_steps
 from treeviz.checker.api import check
-from treeviz.checker.report import CheckReport
 from treeviz.reporting.wording import counted, printable
 from treeviz.viewer.bundling import page
 from treeviz.viewer.drawing import Json

@@ -52,6 +52,7 @@ class Replay:
             "mcts": search.is_mcts,
             "negamax": not search.is_mcts and any(bool((rows["marks"] & NEGATED).any()) for rows in samples),
             "passes": search.totals.passes,
+            "hasCutoffs": search.totals.cutoffs + search.totals.pruned > 0,
             "outcome": printable(outcome_sentence(search)),
             "about": printable(_about(search)),
         }

@@ -33,7 +33,13 @@ def replay_widget(view: View, embedded: bool = False) -> Component:
     name, trace, search = view.trace_name(), view.trace(), view.search()
     if not search.steps:
         return _nothing_recorded(view, search.index)
-    described = {"title": view.workspace.title(name), "notice": incomplete_notice(trace)}
+    other = None
+    if not embedded and view.text("b") in view.workspace.traces and view.text("b") != name:
+        swapped = view.address(
+            "replay", trace=view.text("b"), search=view.text("bsearch"), b=name, bsearch=search.index
+        )
+        other = {"title": view.workspace.title(view.trace_name("b")), "address": swapped}
+    described = {"other": other, "title": view.workspace.title(name), "notice": incomplete_notice(trace)}
     return widget("app/replay", trace=name, search=search.index, searches=len(trace), embedded=embedded, **described)
 
 

@@ -38,7 +38,7 @@ const legend = () => [
   [node("min", "≤7", "hollow"), "MIN. Hollow: the value is only a bound"],
   [node("chance", "2.5"), "Chance"],
   [node("leaf", "9"), "Leaf"],
-  [node("terminal", "0"), "The game is over"],
+  [node("terminal", "win 3"), "The game is over: MAX wins, 3 plies from the root"],
   [node("table", "7"), "Table hit"],
   [
     svg("g", { class: "node", transform: "translate(0 -30)" }, drawWindow({ step: 0, label: "", window: ["3", "∞"] })),

@@ -120,7 +120,13 @@ export class Replay extends Explorer {
             checking.then((findings) => findings.searches),
           ),
         el("h1", { title: summary.outcome }, summary.outcome),
-        el("span", { class: "about", title: summary.about }, [host.title, summary.about].filter(Boolean).join(" · ")),
+        el(
+          "span",
+          { class: "about", title: summary.about },
+          summary.about.startsWith(host.title)
+            ? summary.about
+            : [host.title, summary.about].filter(Boolean).join(" · "),
+        ),
         this.status,
         ...(host.actions ?? []),
       ),
@@ -188,13 +194,13 @@ export class Replay extends Explorer {
   }
 
   jumpButtons() {
-    const { mcts, passes } = this.summary;
+    const { mcts, passes, hasCutoffs } = this.summary;
     const jumps = mcts
       ? [
           ["Phase", "phase"],
           ["Simulation", "pass"],
         ]
-      : [...(passes > 1 ? [["Pass", "pass"]] : []), ["Cutoff", "cutoff"]];
+      : [...(passes > 1 ? [["Pass", "pass"]] : []), ...(hasCutoffs ? [["Cutoff", "cutoff"]] : [])];
     return jumps.map(([label, condition]) => {
       const name = label.toLowerCase();
       return el(

@@ -202,7 +202,7 @@ class Drawing {
    */
   skippedShape(node) {
     const sibling = childrenOf(this.scene.nodes, node.parent).findLast((other) => INNER_SHAPES.includes(other.shape));
-return node.ghost ?? sibling?.shape ?? "leaf";
+    return node.ghost ?? sibling?.shape ?? "leaf";
   }
 
   /** @param {Place} place */
