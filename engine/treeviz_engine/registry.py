@@ -104,6 +104,21 @@ def recorded_game(info: dict[str, Any]) -> Game | None:
         return None
 
 
+def recorded_terms(info: dict[str, Any], path: Moves) -> dict[str, float]:
+    """The parts of a recorded search's evaluation at `path`. Empty at a game's end, and for users' own code."""
+    game = recorded_game(info)
+    if game is None or "evaluation" not in info:
+        return {}
+    try:
+        evaluation = make_evaluation(str(info["evaluation"]), game, Trust.TRACE)
+    except TreevizError:
+        return {}
+    player = game.viewpoint()
+    for move in parse_moves(path):
+        game.push(move)
+    return {} if game.is_over() else evaluation.terms(game, player)
+
+
 def make_agent(source: object, game: Game, trust: Trust = Trust.USER, **objects: object) -> Agent:
     """An agent for any position of this game, and of others made from the same spec.
 
@@ -164,12 +179,16 @@ def _evaluation(source: object, game: Game, trust: Trust, agent: Spec | None) ->
     presets = {**game.evaluations, "zero": {}}
     if spec.name not in presets:
         raise unknown("evaluation", spec.name, [*presets, "FILE.py:NAME"], f"for {shorten(game.spec)}")
-    weights = dict(presets[spec.name])
+    preset = presets[spec.name]
+    weights = dict(preset)
     for options in filter(None, (spec, agent)):
         for feature in game.features:
             weights[feature] = options.number(feature, weights.get(feature, 0.0), -_HEAVIEST_WEIGHT, _HEAVIEST_WEIGHT)
     spec.finish()
-    return WeightedSum(spec.typed, game, weights)
+    changes = [
+        f"{name}={weight!r}".removesuffix(".0") for name, weight in weights.items() if weight != preset.get(name, 0)
+    ]
+    return WeightedSum(f"{spec.name}({','.join(changes)})" if changes else spec.name, game, weights)
 
 
 def _build(kind: str, table: dict[str, Entry], spec: Spec, *arguments: object) -> Any:
@@ -177,7 +196,9 @@ def _build(kind: str, table: dict[str, Entry], spec: Spec, *arguments: object) -
         raise TreevizError("Python files can be named on the command line only.")
     entry = PLUG_INS[kind] if spec.file else table.get(spec.name)
     if entry is None:
-        raise unknown(kind, spec.name, [name for name, other in table.items() if other.needs <= spec.trust])
+        names = [name for name, other in table.items() if other.needs <= spec.trust]
+        names += ["FILE.py:NAME"] * (spec.trust == Trust.USER) + ["a tree such as [[3,12],[2,4]]"] * (table is GAMES)
+        raise unknown(kind, spec.name if spec.name.isidentifier() else spec.typed, names)
     if entry.needs > spec.trust:
         raise TreevizError(f"{spec.name} can be named on the command line only.")
     built = entry.call(spec, *arguments)

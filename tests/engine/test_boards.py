@@ -79,6 +79,14 @@ def test_weights_can_be_set_in_three_ways():
     assert [treeviz.search("connect4", f"alphabeta:depth=1,{spec}").value for spec in specs] == [50] * 3
 
 
+def test_a_leaf_shows_its_terms():
+    found = treeviz.search("connect4", "alphabeta:depth=3,eval=defensive,centre=0.5", moves="3 3 4")
+    terms = found.terms(found.trace.best_line())
+    assert set(terms) == {"centre", "twos", "threes", "fours", "their_threes"}
+    assert sum(terms.values()) == found.value
+    assert treeviz.search("connect4", "alphabeta:depth=1", eval=lambda state, player: 1).terms() == {}
+
+
 def test_the_picture_shows_the_last_move_and_what_a_click_plays():
     picture = make_game("connect4", "3 3 3 3 3 3 4").picture()
     assert [(cell.row, cell.column, cell.text) for cell in picture.cells if cell.is_last] == [(5, 4, "X")]

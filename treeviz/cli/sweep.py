@@ -18,9 +18,12 @@ def sweep(
     as_json: options.Json = False,
 ) -> None:
     """Compare agents depth by depth: nodes, time, node reduction and speedup."""
+    from treeviz.reporting.saving import check_report_name
     from treeviz.searching import sweep as api
     from treeviz_engine.registry import named_files
 
+    for output in outputs or ():
+        check_report_name(output)
     agents = agents or []
     with progress("Sweeping", "searches") as update:
         result = api.sweep(game, *agents, depths=depths, moves=moves, position=position, progress=update)

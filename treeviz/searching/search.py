@@ -9,7 +9,7 @@ from treeviz.reporting.wording import counted, duration, number
 from treeviz_engine.agent import Agent, Decision, Progress
 from treeviz_engine.evaluation import SLOWEST_WIN, WIN
 from treeviz_engine.game import Game
-from treeviz_engine.registry import make_agent, make_game, named_files
+from treeviz_engine.registry import make_agent, make_game, named_files, recorded_terms
 from treeviz_engine.spec import Trust
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.event import plain_number
@@ -42,6 +42,10 @@ class SearchResult(Report):
     def trace(self) -> "Trace":
         """If the search was not recorded, it is made again now, recorded."""
         return (self._recording or _record_again(self._game, self._agent, self._decision)).trace
+
+    def terms(self, path: Moves = ()) -> dict[str, float]:
+        """The weighted features that add up to a built-in evaluation, in the position after `path`."""
+        return recorded_terms({**self._game.describe(), **self._agent.describe(self._game)}, path)
 
     def __getattr__(self, name: str) -> Any:
         if name in vars(self).get("details", ()):

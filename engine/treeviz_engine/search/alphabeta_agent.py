@@ -31,7 +31,9 @@ class AlphaBetaAgent(Agent):
         self._expects_chance = spec.name == "expectimax" and not self.settings.random_opponent
 
     def describe(self, game: Game) -> dict[str, Any]:
-        info: dict[str, Any] = {"evaluation": self.evaluation.name}
+        info: dict[str, Any] = {}
+        if isinstance(self.evaluation, WeightedSum):
+            info["evaluation"] = self.evaluation.name
         if not game.has_margin:
             info["win"] = SLOWEST_WIN
         if self.settings.is_strict:
