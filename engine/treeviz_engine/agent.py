@@ -41,6 +41,7 @@ class Agent(ABC):
     """It may keep what it learns from move to move; `game.played` tells it what happened in between."""
 
     spec = ""  # as typed
+    unit = "nodes"  # what its progress counts
     is_repeatable = False  # after `new_game`, the same position gets the same search, and asking has no side effect
 
     def new_game(self, seed: int | None = None) -> None:  # noqa: B027
