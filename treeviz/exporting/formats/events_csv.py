@@ -24,6 +24,8 @@ def write(request: Request, output: Output) -> None:
 
 
 def _as_text(column: pa.Array) -> pa.Array:
+    if isinstance(column, pa.DictionaryArray) and len(column.dictionary) > len(column):
+        column = column.dictionary_decode()  # a short search uses few of its trace's names
     if column.type == pa.string():
         column = column.dictionary_encode()
     if not isinstance(column, pa.DictionaryArray):
