@@ -228,7 +228,7 @@ def test_a_cut_trace_is_compared_as_far_as_it_goes():
         recorder.leaf(0, 3)
     report = treeviz.compare(recorded(TEXTBOOK), recorder.trace)
     assert (report.nodes, report.same_value, report.first_divergence) == ((11, 3), None, ["0", "1"])
-    assert causes(report) == {"unfinished": -8}
+    assert (report.same_move, causes(report)) == (None, {"unfinished": -8})
     assert "B is incomplete" in str(report)
 
 

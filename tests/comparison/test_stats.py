@@ -35,6 +35,16 @@ def test_a_perfectly_ordered_tree_meets_the_knuth_moore_minimum(width, depth):
     assert full.branching.effective_factor == pytest.approx(width)
 
 
+@pytest.mark.parametrize("names", [True, False])
+def test_a_late_cutoff_names_its_node_and_its_move(names):
+    trace = LoggedSearch(uniform_tree(4, 4), names=names).trace
+    late_cutoffs = treeviz.stats(trace, path="2").late_cutoffs
+    assert late_cutoffs
+    for late in late_cutoffs:
+        node = trace.node(late.path)
+        assert (node.step, node.children[-1].name, len(node.children)) == (late.step, late.move, late.rank)
+
+
 def test_all_searches_are_summed_unless_one_is_chosen():
     trace = recorded(TEXTBOOK, [1, 7])
     every, first = treeviz.stats(trace), treeviz.stats(trace, search=0)

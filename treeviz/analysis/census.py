@@ -47,13 +47,16 @@ class Ply:
         self.tried: i64 = 0
         self.skipped: i64 = 0
         self.hides_moves = False
+        self.children: i64 = 0
+        self.latest: i64 = 0  # its latest searched child, written as in a line
 
 
 @final
 class Census:
     """`cutoff_ranks[n]` counts cutoffs by the move that was tried nth, from 1; `endings` counts leaves by reason.
 
-    `late_cutoffs` is a heap of (nodes spent before the cutting move, -search, -row, rank).
+    `late_cutoffs` is a heap of (nodes spent before the cutting move, -search, -row, rank, line). The line
+    ends with the cutting move, and holds each move's code or, for one with no name, its place with the bits inverted.
     """
 
     def __init__(self) -> None:
@@ -61,7 +64,7 @@ class Census:
         self.nodes: i64 = 0
         self.cutoff_ranks = vec[i64]([0, 0])
         self.endings = vec[i64]([0] * 256)
-        self.late_cutoffs: list[tuple[int, int, int, int]] = []
+        self.late_cutoffs: list[tuple[int, int, int, int, list[int]]] = []
         self._least_late_cost: i64 = 0
 
     def add(self, batches: Iterable[Rows], search: i64) -> list[tuple[int, int, int]]:
@@ -79,7 +82,7 @@ class Census:
                         raise TraceError(f"event {row} of this search belongs to no node.")
                     starts.append((row, self.nodes))
                 if event == EXIT:
-                    self._close(parent, reason, marks, search)
+                    self._close(depth, reason, marks, search)
                     depth -= 1
                     ply, parent = parent, self.plies[depth - 1]
                 elif event == PRUNED:
@@ -106,13 +109,15 @@ class Census:
     def _open(self, node: Ply, row: i64, depth: i64) -> Ply:
         """Return the ply of its children."""
         node.row, node.nodes_before, node.move = row, self.nodes, UNKNOWN_MOVE
-        node.tried = node.skipped = 0
+        node.tried = node.skipped = node.children = 0
         node.hides_moves = False
         if depth == len(self.plies):
             self.plies.append(Ply())
         return self.plies[depth]
 
     def _try_move(self, node: Ply, move: i64, marks: i64) -> None:
+        node.latest = move if move >= 0 else ~(node.children + node.skipped)
+        node.children += 1
         is_again = marks & RE_SEARCH != 0 or (move >= 0 and move == node.move)
         if not is_again and not marks & (NULL_MOVE_SEARCH | PROBE):
             if node.tried == 0:
@@ -120,7 +125,8 @@ class Census:
             node.tried += 1
             node.move, node.nodes_before_move = move, self.nodes
 
-    def _close(self, node: Ply, reason: i64, marks: i64, search: i64) -> None:
+    def _close(self, depth: i64, reason: i64, marks: i64, search: i64) -> None:
+        node = self.plies[depth - 1]
         is_seen = node.tried > 0 and not marks & PARTIAL
         if is_seen and not node.hides_moves:
             node.listed += 1
@@ -134,9 +140,10 @@ class Census:
             self.cutoff_ranks[node.tried] += 1
             cost = node.nodes_before_move - node.nodes_before
             if cost > self._least_late_cost:
-                self._keep_late_cutoff((cost, -search, -node.row, node.tried))
+                line = [int(above.latest) for above in self.plies[:depth]]
+                self._keep_late_cutoff((cost, -search, -node.row, node.tried, line))
 
-    def _keep_late_cutoff(self, cutoff: tuple[int, int, int, int]) -> None:
+    def _keep_late_cutoff(self, cutoff: tuple[int, int, int, int, list[int]]) -> None:
         if len(self.late_cutoffs) < MOST_LATE_CUTOFFS:
             heappush(self.late_cutoffs, cutoff)
         else:

@@ -61,13 +61,13 @@ class Comparison(Report):
 
     @property
     def same_move(self) -> bool | None:
-        first, second = (answer.move for answer in self.answers)
-        return first == second if first or second or self._both_answered else None
+        first, second = self.answers
+        return None if Answer() in (first, second) else first.move == second.move
 
     @property
     def same_value(self) -> bool | None:
         """For the side to move, so negamax agrees with min/max. Under a path, bounds that fit each other agree."""
-        if not self._both_answered:
+        if any(answer.value is None for answer in self.answers):
             return None
         spans = []
         for side, answer in zip(self.alignment.sides, self.answers, strict=True):
@@ -113,10 +113,6 @@ class Comparison(Report):
     def by_cause(self) -> list[Share]:
         return breakdown.by_cause(self.alignment, self.divergence.causes)
 
-    @property
-    def _both_answered(self) -> bool:
-        return all(answer.value is not None for answer in self.answers)
-
     def headline(self) -> str:
         return comparison_text.headline(self)
 
@@ -143,19 +139,7 @@ class Comparison(Report):
                 f"by_{key}": [{key: row.name, "nodes": row[1:3], "difference": row.difference} for row in rows]
                 for key, rows in shares.items()
             },
-            "root_moves": [
-                [
-                    {
-                        "move": move,
-                        "value": found.value,
-                        "bound": found.bound,
-                        "visits": found.visits,
-                        "rank": found.rank,
-                    }
-                    for move, found in ranking.items()
-                ]
-                for ranking in self.rankings
-            ],
+            "root_moves": [[_verdict_json(*item) for item in ranking.items()] for ranking in self.rankings],
             "notes": self.notes(),
         }
 
@@ -178,19 +162,21 @@ def compare(
 
 
 def _answer(side: ComparedSearch, ranking: dict[str, Verdict]) -> Answer:
-    search = side.search
-    if side.last_root is None:
-        return Answer() if side.scope.path else Answer(search.value, None, search.move)
+    """What the search answered or, under a path or with no result, what its last finished pass found."""
+    search, is_subtree = side.search, bool(side.scope.path)
+    stated = Answer() if is_subtree else Answer(search.value, None, search.move)
+    if side.last_root is None or (stated.value is not None and search.labels):
+        return stated
     (root,) = verdicts(side, np.array([side.last_root]))
-    if side.scope.path:
-        value, bound, move = root.value, root.bound, side.event_at(int(side.end[side.last_root])).move
-        move = None if search.is_mcts or not ranking else move
+    if search.is_mcts:
+        best = next((name for name, found in ranking.items() if found.rank == 1), None)
     else:
-        value, bound, move = search.value, None, search.move
-        value = root.value if value is None and not search.is_mcts else value
-    if move is None and value is not None and (side.scope.path or not search.labels or not search.complete):
-        earning = (
-            name for name, found in ranking.items() if (found.rank == 1 if search.is_mcts else found.value == value)
-        )
-        move = next(earning, None)
-    return Answer(value, bound, move)
+        earning = (name for name, found in ranking.items() if found.value == root.value)
+        has_chosen = ranking and root.value is not None
+        best = (side.event_at(int(side.end[side.last_root])).move or next(earning, None)) if has_chosen else None
+    value = root.value if stated.value is None else stated.value
+    return Answer(value, root.bound if is_subtree else None, stated.move or best)
+
+
+def _verdict_json(move: str, found: Verdict) -> dict[str, Any]:
+    return {"move": move, "value": found.value, "bound": found.bound, "visits": found.visits, "rank": found.rank}

@@ -149,12 +149,9 @@ def folded(shares: list[Share], most: int = MOST_ROWS) -> list[Share]:
 
 def _answers(report: Comparison) -> str:
     a, b = report.answers
-    if report.same_value is None:
-        silent = [
-            side.letter for side, answer in zip(report.alignment.sides, (a, b), strict=True) if answer.value is None
-        ]
-        if report.same_move is None or None in (a.move, b.move):
-            return "Neither has an answer." if len(silent) > 1 else f"{silent[0]} has no answer."
+    if report.same_move is None:
+        silent = [letter for letter, answer in zip("AB", (a, b), strict=True) if answer == (None, None, None)]
+        return "Neither has an answer." if len(silent) > 1 else f"{silent[0]} has no answer."
     moves = (
         f"Same move ({a.move})"
         if report.same_move

@@ -19,7 +19,7 @@ from treeviz_traces.node import Node
 from treeviz_traces.rows import Rows
 from treeviz_traces.selection import Selector
 from treeviz_traces.trace import Trace
-from treeviz_traces.vocabulary import REASON_NAMES, UNKNOWN_DEPTH
+from treeviz_traces.vocabulary import REASON_NAMES
 
 
 class PlyCounts(NamedTuple):
@@ -111,25 +111,7 @@ class Statistics(Report):
     def by_pass(self) -> list[Pass]:
         if not self.scopes or self.scopes[-1].search.is_mcts:
             return []
-        scope, passes = self.scopes[-1], []
-        spans = np.array(self._spans[-1], np.int64).reshape(-1, 3)
-        depths = scope.take(["depth"], spans[:, 0])["depth"].tolist()
-        for first, last, nodes, depth in zip(
-            *scope.steps(spans[:, :2]).T.tolist(), spans[:, 2].tolist(), depths, strict=True
-        ):
-            event = scope.search.event(last).in_root_view()
-            is_closed = event.kind in ("EXIT", "LEAF") and event.ply == len(scope.path)
-            answer = (event.value, event.bound, event.move if event.kind == "EXIT" else None)
-            is_finished = is_closed and event.reason not in ("aborted", "raised")
-            passes.append(
-                Pass(
-                    first,
-                    None if depth == UNKNOWN_DEPTH else depth,
-                    nodes,
-                    *(answer if is_finished else (None, None, None)),
-                )
-            )
-        return passes
+        return [_read_pass(self.scopes[-1], *span) for span in self._spans[-1]]
 
     @cached_property
     def branching(self) -> Branching | None:
@@ -148,10 +130,11 @@ class Statistics(Report):
     def late_cutoffs(self) -> list[LateCutoff]:
         """The costliest first. One may lie inside another's wasted nodes."""
         found = []
-        for wasted, scope_number, row, rank in sorted(self._census.late_cutoffs, reverse=True):
+        for wasted, scope_number, row, rank, line in sorted(self._census.late_cutoffs, reverse=True):
             scope = self.scopes[-scope_number]
-            node = Node(scope.search, int(scope.steps(np.array(-row))))
-            found.append(LateCutoff(scope.search.index, node.step, node.path, node.children[-1].name, rank, wasted))
+            *path, move = (scope.search.labels[code] if code >= 0 else str(~code) for code in line)
+            step = int(scope.steps(np.array(-row)))
+            found.append(LateCutoff(scope.search.index, step, (*scope.path, *path), move, rank, wasted))
         return found
 
     @cached_property
@@ -207,6 +190,16 @@ def stats(
     for scope in scopes:
         scope.refuse_if_empty()
     return Statistics(opened, scopes)
+
+
+def _read_pass(scope: Scope, first_row: int, last_row: int, nodes: int) -> Pass:
+    opening, last = map(scope.search.event, scope.steps(np.array([first_row, last_row])).tolist())
+    is_closed = last.kind != "ENTER" and last.ply == opening.ply
+    if not is_closed or last.reason in ("aborted", "raised"):
+        return Pass(opening.step, opening.depth, nodes, None, None, None)
+    closing = last.in_root_view()
+    move = closing.move if closing.kind == "EXIT" else None
+    return Pass(opening.step, opening.depth, nodes, closing.value, closing.bound, move)
 
 
 def _rows(scope: Scope, start: int = 0, stop: int | None = None) -> Iterator[Rows]:

@@ -71,7 +71,7 @@ export class DifferenceTable {
   async #shares(by, under) {
     /** @type {Share[]} */
     const shares = await this.source.ask("shares", { by, under });
-    this.#largest = Math.max(1, ...shares.map((share) => Math.abs(differenceOf(share))));
+    this.#largest = Math.max(1, ...shares.slice(0, 1).map((share) => Math.abs(differenceOf(share))));
     const rows = shares.map((share) => this.#row(share, 0));
     return tableOf([this.titles[by], "A", "B", "B − A", "", ""], rows);
   }

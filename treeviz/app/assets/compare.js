@@ -40,7 +40,7 @@ class Comparison extends Explorer {
     this.story = new Story(source, this);
     this.table = new DifferenceTable(source, summary.tabs, {
       onSelect: (node) => this.select(node),
-      onSearch: (search) => this.openSearch(search, search),
+      onSearch: (search) => this.openSearch(search),
       onTab: (by) => remember({ by }),
     });
     const handlers = { ...this.treeHandlers(), onMore: (/** @type {number} */ node) => this.listMoves(node) };
@@ -68,7 +68,9 @@ class Comparison extends Explorer {
       ),
       this.player.element,
     ];
-    this.table.show(state.by && Object.hasOwn(summary.tabs, state.by) ? state.by : summary.sameScale ? "move" : "ranking");
+    this.table.show(
+      state.by && Object.hasOwn(summary.tabs, state.by) ? state.by : summary.sameScale ? "move" : "ranking",
+    );
     this.unbind = bindKeys(this.keys());
     this.isShown = true;
   }
@@ -235,14 +237,11 @@ class Comparison extends Explorer {
     const dialog = showDialog("Go to a node", el("form", { class: "stack", onsubmit: find }, path));
   }
 
-  /**
-   * @param {number} search
-   * @param {number} [bsearch] by default, B's search from the same position
-   */
-  openSearch(search, bsearch) {
+  /** @param {number} search A's. B follows to its search from the same position, or with the same number. */
+  openSearch(search) {
     const { pair, searches } = this.props;
     const view = { mode: this.isOverlaid && "overlay", by: this.table.tab };
-    if (search >= 0 && search < searches) go(`/compare?${query({ ...pair, search, bsearch, ...view })}`);
+    if (search >= 0 && search < searches) go(`/compare?${query({ ...pair, search, bsearch: null, ...view })}`);
   }
 }
 
