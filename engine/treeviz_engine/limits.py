@@ -12,15 +12,26 @@ from treeviz_engine.agent import Progress, report_progress
 from treeviz_traces.errors import LimitError
 from treeviz_traces.writer import EventWriter
 
-MAX_SEARCH_PLIES: Final = 12_000  # compiled recursion has no check of its own, and would crash
+MAX_SEARCH_PLIES: Final = 10_000
 UNLIMITED: Final = 4_000_000_000_000_000_000
 _PAUSE_SECONDS: Final = 0.001
 _LONGEST_STRIDE: Final = 16_384
-_FRAMES_A_PLY: Final = 6
+_FRAMES_A_PLY: Final = 7
+_STACK_BYTES_A_PLY: Final = 800  # at most 650 were measured, with gcc on x86-64
+_SMALLEST_STACK_BYTES: Final = 2_000_000  # Python's on Windows
 
 
 class OutOfBudget(Exception):
     """Unwinds a search whose time or nodes are spent."""
+
+
+def _stack_bytes() -> int:
+    try:
+        import resource
+    except ImportError:
+        return _SMALLEST_STACK_BYTES
+    limit: int = resource.getrlimit(resource.RLIMIT_STACK)[0]
+    return UNLIMITED if limit == resource.RLIM_INFINITY else limit
 
 
 @final
@@ -81,11 +92,13 @@ class Limits:
             self._make_room(ply)
 
     def _make_room(self, ply: i64) -> None:
-        if ply >= MAX_SEARCH_PLIES:
+        """Compiled recursion has no check of its own, and would crash at the end of the stack."""
+        most: i64 = min(MAX_SEARCH_PLIES, _stack_bytes() // _STACK_BYTES_A_PLY)
+        if ply >= most:
             raise LimitError(
-                f"the search is deeper than the limit of {MAX_SEARCH_PLIES:,} plies. "
+                f"the search is deeper than the limit of {most:,} plies. "
                 "If the game can go on for ever, give a depth."
             )
-        self._safe_plies = min(2 * ply, MAX_SEARCH_PLIES)
+        self._safe_plies = min(2 * ply, most)
         if __file__.endswith(".py"):  # uncompiled, the search also counts against Python's own limit
             sys.setrecursionlimit(max(sys.getrecursionlimit(), 1000 + _FRAMES_A_PLY * self._safe_plies))

@@ -38,6 +38,8 @@ class Spec:
         self._asked: list[str] = []
         if len(typed) > _LONGEST_SPEC:
             raise TreevizError(f"{shorten(typed)!r} is over the limit of {_LONGEST_SPEC:,} characters for a spec.")
+        if "\0" in typed:
+            raise TreevizError(f"{shorten(typed)!r} holds a null character.")
         parts = _FILE.fullmatch(typed.strip()) or _NAMED.fullmatch(typed.strip())
         found = parts.groupdict() if parts else {}
         self.file: str | None = found.get("file")

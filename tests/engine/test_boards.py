@@ -64,6 +64,7 @@ def test_a_position_is_read_back_from_its_text(spec, seed):
     [
         ("tictactoe", "XO./...", "has 6 cells"),
         ("tictactoe", "XQ./.../...", "holds 'q'"),
+        ("tictactoe", "X0./.X./...", "mixes the digit 0"),
         ("tictactoe", "XX./X../...", "3 X and 0 O"),
         ("tictactoe", "XXX/OO./O..", "three in a line already"),
         ("connect4", "X" + "." * 41, "floats in column 0"),

@@ -76,7 +76,7 @@ def test_forms_of_depths(typed):
     ("arguments", "message"),
     [
         (["sweep", "connect4", "--depths", "6-1"], "written like 1-6"),
-        (["sweep", "connect4", "--depths", "1-999999999"], "to 12,000"),
+        (["sweep", "connect4", "--depths", "1-999999999"], "to 10,000"),
         (["sweep", "connect4", "minimax:depth=2"], "sets the depth itself"),
         (["perft", "connect4", "0"], "from 1 to"),
     ],

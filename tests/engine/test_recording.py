@@ -211,7 +211,7 @@ class Endless:
 @pytest.mark.parametrize("agent", ["minimax", "pvs:order=best"])
 def test_a_game_with_no_end_is_refused_not_crashed(agent):
     game = Endless()
-    with pytest.raises(treeviz.TreevizError, match="limit of 12,000 plies"):
+    with pytest.raises(treeviz.TreevizError, match="limit of 10,000 plies"):
         treeviz.search(game, agent)
     assert game.line == []
 

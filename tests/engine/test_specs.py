@@ -45,7 +45,7 @@ def test_a_file_may_have_a_drive_letter_and_spaces():
         (["connect4", "alphabeta:depth=three"], "a whole number or end"),
         (["connect4", "alphabeta:depth=2.5"], "a whole number"),
         (["connect4", "alphabeta:depth=-1"], "at least 1"),
-        (["connect4", "alphabeta:depth=99999999"], "at most 12,000"),
+        (["connect4", "alphabeta:depth=99999999"], "at most 10,000"),
         (["connect4", "alphabeta:depth=2,depth=3"], "given twice"),
         (["connect4", "alphabeta:table=maybe"], "on or off"),
         (["connect4", "alphabeta:eval=defensiv"], "Did you mean 'defensive'?"),

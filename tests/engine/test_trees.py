@@ -97,7 +97,7 @@ def test_forms_of_chance(odds):
         ("chance[inf, 1]", "no average"),
         ("MIN moves first\n[1, 2]", "min[...]"),
         ("[1, 2]\nMIN moves first", "min[...]"),
-        ("[" * 12_001 + "1" + "]" * 12_001, "limit of 12,000 plies"),
+        ("[" * 10_001 + "1" + "]" * 10_001, "limit of 10,000 plies"),
     ],
     ids=lambda text: text[:24],
 )
@@ -160,5 +160,7 @@ def test_the_trace_holds_the_whole_tree(tmp_path):
 def test_very_deep_and_very_wide_trees(agent):
     chain = treeviz.search("[" * 10_000 + "7" + "]" * 10_000, agent, record=True)
     assert (chain.value, chain.nodes, chain.trace.totals.nodes) == (7, 10_001, 10_001)
+    comb = treeviz.search("[0," * 10_000 + "0" + "]" * 10_000, agent)
+    assert comb.value == 0
     wide = treeviz.search([-value for value in range(99_999)] + [5], agent, record=True)
     assert (wide.value, wide.move, wide.trace.totals.leaves) == (5, "99999", wide.leaves)

@@ -51,6 +51,8 @@ def parse_grid(text: str, rows: int, columns: int, symbols: str) -> tuple[Grid, 
     letters = _LAYOUT.sub("", text.replace("\\n", "\n")).lower()
     if stray := next((letter for letter in letters if letter not in codes), None):
         raise TreevizError(f"the position holds {stray!r}. A cell is {symbols[0]}, {symbols[1]}, or . when empty.")
+    if "0" in letters and set(letters) - set("012"):
+        raise TreevizError("the position mixes the digit 0 with other signs. Use 0, 1 and 2 alone, or . for empty.")
     if len(letters) != rows * columns:
         raise TreevizError(
             f"the position {shorten(' '.join(text.split()))!r} has {len(letters)} cells, "
