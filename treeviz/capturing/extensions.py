@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from treeviz_traces.writer import EventWriter
 
 # Topic: the module with `instrument(project, module) -> bool`, and the module with the class `Reader`.
-EXTENSIONS: dict[str, tuple[str, str]] = {}
+EXTENSIONS: dict[str, tuple[str, str]] = {"mcts": ("treeviz.capturing.mcts.planning", "treeviz.capturing.mcts.reading")}
 
 
 class Reader(Protocol):

@@ -100,13 +100,9 @@ class SimulationWalk:
         else:
             for inspector in self._inspectors:
                 inspector.see_simulation(self._length)
-            tree = ledger.tree
             for ply in range(self._length):
                 node = ledger.visits[ply]
-                if node.branch >= 0:
-                    tree.visits[node.branch], tree.total[node.branch] = node.visits, node.total
-                    if not isnan(node.prior):
-                        tree.prior[node.branch] = node.prior
+                ledger.tree.update(node.branch, node.visits, node.total, node.prior)
         self._length, self._has_forked = 0, False
 
 

@@ -2,11 +2,13 @@
 
 # Compiled by mypyc.
 
+from math import isnan
 from typing import Final, final
 
 from librt.vecs import append, vec
 from mypy_extensions import i32, i64
 
+from treeviz.checker.visit import above
 from treeviz_traces.vocabulary import UNKNOWN
 
 MOST_BRANCHES: Final = 1_000_000
@@ -23,6 +25,7 @@ class Tree:
         self.visits = vec[i64]([-1])
         self.total = vec[float]([UNKNOWN])
         self.prior = vec[float]([UNKNOWN])
+        self.rival: i64 = -1  # the better sibling that `leaning` last found
 
     def child(self, parent: i64, move: i64) -> i64:
         """The branch under this move, which is added if it is new. It is -1 past the limit, or with no move."""
@@ -41,3 +44,29 @@ class Tree:
             self.total, self.prior = append(self.total, UNKNOWN), append(self.prior, UNKNOWN)
             self.first_child[parent] = i32(branch)
         return branch
+
+    def update(self, branch: i64, visits: i64, total: float, prior: float) -> None:
+        if branch >= 0:
+            self.visits[branch], self.total[branch] = visits, total
+            if not isnan(prior):
+                self.prior[branch] = prior
+
+    def leaning(self, parent: i64, branch: i64, sign: float) -> i64:
+        """Whether selecting this branch shows a liking for high means (1) or low ones (-1), in the view of `sign`.
+
+        Only siblings with no more visits and no lower prior count: exploration would have favoured them.
+        """
+        if branch < 0 or self.visits[branch] <= 0 or isnan(self.total[branch]):
+            return 0
+        visits, prior = self.visits[branch], self.prior[branch]
+        mean = sign * self.total[branch] / float(visits)
+        has_better = has_worse = False
+        sibling = i64(self.first_child[parent])
+        while sibling >= 0:
+            if 0 < self.visits[sibling] <= visits and not self.prior[sibling] < prior:
+                other = sign * self.total[sibling] / float(self.visits[sibling])
+                if above(other, mean):
+                    has_better, self.rival = True, sibling
+                has_worse = has_worse or above(mean, other)
+            sibling = i64(self.next_sibling[sibling])
+        return i64(has_worse) - i64(has_better)

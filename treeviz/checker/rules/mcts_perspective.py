@@ -2,17 +2,17 @@
 
 # Compiled by mypyc.
 
-from math import isnan
 from typing import Final, final
 
+from librt.vecs import vec
 from mypy_extensions import i64
 
 from treeviz.checker.inspector import Inspector
 from treeviz.checker.ledger import Ledger, Tally
 from treeviz.checker.rule import Rule
-from treeviz.checker.visit import Visit, above
+from treeviz.checker.visit import Visit
 from treeviz.reporting.wording import number
-from treeviz_traces.vocabulary import CHANCE
+from treeviz_traces.vocabulary import CHANCE, NEGATED
 
 PERSPECTIVE: Final = Rule(
     name="mcts-perspective",
@@ -67,7 +67,7 @@ class Perspective(Inspector):
         super().__init__(ledger)
         self.is_for_mcts = True
         self._account = ledger.account(PERSPECTIVE)
-        self._max, self._min = Evidence(), Evidence()
+        self._evidence = _no_evidence()
 
     def see_simulation(self, length: i64) -> None:
         visits = self.ledger.visits
@@ -75,31 +75,22 @@ class Perspective(Inspector):
             node, child = visits[ply - 1], visits[ply]
             if child.value == -node.value != 0 and abs(node.value) != _DRAW_IN_UNIT_RANGE:
                 self._see_turned_reward(node, child)
-            evidence = self._max if node.sign > 0 else self._min
+            evidence = self._evidence[(0 if node.sign > 0 else 2) + (child.marks & NEGATED)]
             if evidence.selections < _MOST_SELECTIONS and evidence.amount() < _MOST_EVIDENCE and node.side != CHANCE:
                 evidence.selections += 1
                 self._see_selection(node, child, evidence)
 
     def end_search(self) -> None:
         # Evidence that is too thin is kept, and the next search adds to it.
-        if max(self._max.amount(), self._min.amount()) < 4 * _LEAST_EVIDENCE:
-            self._max.selections = self._min.selections = 0
-            return
-        self.end_trace()
+        if any(evidence.amount() >= 4 * _LEAST_EVIDENCE for evidence in self._evidence):
+            self.end_trace()
+        for evidence in self._evidence:
+            evidence.selections = 0
 
     def end_trace(self) -> None:
-        sides = [self._max, self._min]
+        sides = list(self._evidence)
         self._account.judged = self._account.judged or any(side.amount() >= _LEAST_EVIDENCE for side in sides)
-        if self._max.is_damning():
-            mend = (
-                "Each side selects what is best for its opponent. Keep a node's total for the player who moved into "
-                "it, or turn the child's mean to the mover's view in selection."
-            )
-        else:
-            mend = (
-                "The opponent is assumed to help. Turn the reward at each change of mover on the way up, or let the "
-                "opponent's nodes select the lowest mean."
-            )
+        mend = _mend(sides, bool(self.ledger.info.get("is_reversed")))
         for side in sides:
             draft = side.draft
             if draft is not None and side.is_damning():
@@ -109,29 +100,16 @@ class Perspective(Inspector):
                 )
                 draft.explain(f"{draft.evidence} {share}", mend)
                 self._account.confirm(draft)
-        self._max, self._min = Evidence(), Evidence()
+        self._evidence = _no_evidence()
 
     def _see_selection(self, node: Visit, child: Visit, evidence: Evidence) -> None:
-        tree = self.ledger.tree
-        if child.branch < 0 or tree.visits[child.branch] <= 0 or isnan(tree.total[child.branch]):
-            return
-        visits, prior = tree.visits[child.branch], tree.prior[child.branch]
-        mean = node.sign * tree.total[child.branch] / float(visits)
-        better: i64 = -1
-        has_worse = False
-        sibling = i64(tree.first_child[node.branch])
-        while sibling >= 0:
-            if 0 < tree.visits[sibling] <= visits and not tree.prior[sibling] < prior:
-                other = node.sign * tree.total[sibling] / float(tree.visits[sibling])
-                better = sibling if above(other, mean) else better
-                has_worse = has_worse or above(mean, other)
-            sibling = i64(tree.next_sibling[sibling])
-        if better < 0:
-            evidence.for_mover += 1 if has_worse else 0
-        elif not has_worse:
+        leaning = self.ledger.tree.leaning(node.branch, child.branch, node.sign)
+        if leaning > 0:
+            evidence.for_mover += 1
+        elif leaning < 0:
             evidence.against_mover += 1
             if not self.ledger.ignores(node):
-                self._count_against(node, child, better, evidence)
+                self._count_against(node, child, self.ledger.tree.rival, evidence)
 
     def _count_against(self, node: Visit, child: Visit, better: i64, evidence: Evidence) -> None:
         ledger, draft = self.ledger, evidence.draft
@@ -166,3 +144,23 @@ class Perspective(Inspector):
                 "Turn the reward exactly where the view changes. If the engine does, make the log say whose view each "
                 "node's numbers are in.",
             )
+
+
+def _no_evidence() -> vec[Evidence]:
+    """MAX's and then MIN's selections, each split by the child's view, which an extra turn can set at odds."""
+    return vec[Evidence]([Evidence() for _ in range(4)])
+
+
+def _mend(sides: list[Evidence], is_reversed: bool) -> str:
+    if not (sides[0].is_damning() or sides[1].is_damning()):
+        return (
+            "The opponent is assumed to help. Turn the reward at each change of mover on the way up, or let the "
+            "opponent's nodes select the lowest mean."
+        )
+    if any(side.for_mover > max(side.against_mover, _LEAST_EVIDENCE) for side in sides):
+        return "Turn the reward only where the mover changes: players need not alternate."
+    misere = " (This assumes that ending the game does not always lose; if it does, say misère in a comment.)"
+    return (
+        "Each side selects what is best for its opponent. Keep a node's total for the player who moved into it, or "
+        f"turn the child's mean to the mover's view in selection.{misere if is_reversed else ''}"
+    )

@@ -1,0 +1,224 @@
+"""Finds a Monte Carlo search in source by what it does, whatever its names are.
+
+Its visits are a field that is counted up and divided by, in a program with a square root or a logarithm. Its total is
+the field of the same node that changes beside them.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from treeviz.capturing.project import Function, Project
+from treeviz.capturing.syntax import called_name, constant_number, last_name, place, target_paths
+
+_EXPLORATION_CALLS = ("sqrt", "log", "log2", "log1p", "isqrt", "pow")
+_CONSTRUCTORS = ("__init__", "__post_init__", "__new__")
+
+
+@dataclass(eq=False)
+class Cell:
+    """One statement's store to `node.field`, `node["field"]`, `table[key]` or `holder.table[key]`."""
+
+    function: Function
+    statement: ast.stmt
+    target: ast.Attribute | ast.Subscript
+    value: ast.expr
+
+    @cached_property
+    def field(self) -> str:
+        return field_of(self.target)
+
+    @cached_property
+    def node(self) -> str:
+        """Equal for the stores to one node's fields."""
+        target = self.target
+        if isinstance(target, ast.Subscript) and not isinstance(target.slice, ast.Constant):
+            return f"[{ast.unparse(target.slice)}]"
+        return ast.unparse(target.value)
+
+    @property
+    def operator(self) -> ast.operator | None:
+        return self.statement.op if isinstance(self.statement, ast.AugAssign) else None
+
+    def counts_up(self) -> bool:
+        if self.operator is not None:
+            return isinstance(self.operator, ast.Add)
+        value = self.value
+        if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add):
+            return 1 in (constant_number(value.left), constant_number(value.right))
+        return constant_number(value) == 1
+
+
+@dataclass
+class Division:
+    function: Function
+    node: ast.expr
+    above: set[str]
+    below: set[str]
+
+
+@dataclass
+class Statistics:
+    """A search's stores to its visits and to its totals, and the divisions by its visits."""
+
+    counts: list[Cell]
+    totals: list[Cell]
+    divisions: list[Division]
+
+
+def field_of(node: ast.AST) -> str:
+    """The field that an expression reads: "n" for `node.n`, `node["n"]`, `n[key]`, `self.n[key]` and `n.get(key)`."""
+    if isinstance(node, ast.Subscript):
+        return str(node.slice.value) if isinstance(node.slice, ast.Constant) else field_of(node.value) or place(node)
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "get":
+        return last_name(place(node.func.value))
+    return node.attr if isinstance(node, ast.Attribute) else ""
+
+
+def parts_behind(function: Function, expression: ast.AST) -> Iterator[ast.AST]:
+    """The parts of an expression, and of whatever the function assigns to the local variables in it."""
+    waiting, followed = [expression], set()
+    while waiting:
+        for part in ast.walk(waiting.pop()):
+            yield part
+            if isinstance(part, ast.Name) and part.id not in followed:
+                followed.add(part.id)
+                waiting += _assigned(function, part.id)
+
+
+def fields_behind(function: Function, expression: ast.AST) -> set[str]:
+    return {field_of(part) for part in parts_behind(function, expression)} - {""}
+
+
+def explores(node: ast.AST) -> bool:
+    is_root = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Pow) and constant_number(node.right) == 0.5
+    return is_root or called_name(node) in _EXPLORATION_CALLS
+
+
+def find_statistics(project: Project) -> list[Statistics]:
+    exploring = [function for function in project.functions if any(map(explores, function.nodes))]
+    if not exploring:
+        return []
+    modules = {function.module for function in exploring}
+    divisions = [
+        found for function in project.functions if function.module in modules for found in _divisions(function)
+    ]
+    getters = _getters(project)
+    for division in divisions:
+        division.above |= {field for name in division.above for field in getters[name]}
+        division.below |= {field for name in division.below for field in getters[name]}
+    cells = [cell for function in project.functions if function.name not in _CONSTRUCTORS for cell in _cells(function)]
+    divisors = {field for division in divisions if division.function in exploring for field in division.below}
+    counted = {cell.field for cell in cells if cell.counts_up()}
+    candidates = counted & divisors or counted & {field for division in divisions for field in division.below}
+    # Side statistics, such as RAVE's, are divided by too, but only the true visits steer exploration.
+    steering = {
+        field
+        for function in exploring
+        for node in function.nodes
+        if explores(node)
+        for name in fields_behind(function, node)
+        for field in (name, *getters[name])
+    }
+    found = [
+        statistics
+        for count in sorted(candidates)
+        for statistics in _group(count, cells, [division for division in divisions if count in division.below])
+    ]
+    whole = [statistics for statistics in found if statistics.totals]
+    steered = [statistics for statistics in whole if statistics.counts[0].field in steering]
+    return steered or whole or [statistics for statistics in found if statistics.counts[0].field in steering][:1]
+
+
+def _group(count: str, cells: list[Cell], divisions: list[Division]) -> Iterator[Statistics]:
+    counts = [cell for cell in cells if cell.field == count]
+    averaged = {field for division in divisions for field in division.above} - {count}
+    nodes = {(cell.function, cell.node) for cell in counts}
+    beside = [cell for cell in cells if cell.field != count and (cell.function, cell.node) in nodes]
+    totals = [cell for cell in beside if cell.field in averaged]
+    totals = totals or [cell for cell in cells if cell.field in averaged and cell.operator is not None]
+    totals = totals or [cell for cell in beside if count in fields_behind(cell.function, cell.value)]
+    totals = [cell for cell in totals if _is_keyed(cell) == _is_keyed(counts[0])]
+    if not totals:
+        yield Statistics(counts, [], divisions)
+        return
+    # Where a sum and its mean are both kept, the sum is the one that is added to.
+    field = min(totals, key=lambda cell: count in fields_behind(cell.function, cell.value)).field
+    by_class: dict[object, Statistics] = {}
+    for cell in totals:
+        if cell.field == field:
+            home = (cell.function.module, cell.function.owner)
+            by_class.setdefault(home, Statistics([], [], divisions)).totals.append(cell)
+    for cell in counts:
+        by_class.get((cell.function.module, cell.function.owner), next(iter(by_class.values()))).counts.append(cell)
+    yield from (statistics for statistics in by_class.values() if statistics.counts)
+
+
+def _is_keyed(cell: Cell) -> bool:
+    return cell.node.startswith("[")
+
+
+def _cells(function: Function) -> Iterator[Cell]:
+    for statement in function.nodes:
+        if isinstance(statement, ast.Assign | ast.AugAssign):
+            pairs = list(_pairs(statement))
+            rebound = {target.id for target, _ in pairs if isinstance(target, ast.Name)}
+            for target, value in pairs:
+                # The target is evaluated again by the hooks, so it must be free of effects.
+                parts = list(ast.walk(target))
+                is_plain = not any(isinstance(part, ast.Call | ast.NamedExpr | ast.Slice) for part in parts)
+                is_stable = not any(isinstance(part, ast.Name) and part.id in rebound for part in parts)
+                is_change = constant_number(value) != 0
+                if isinstance(target, ast.Attribute | ast.Subscript) and is_plain and is_stable and is_change:
+                    yield Cell(function, statement, target, value)
+
+
+def _pairs(statement: ast.Assign | ast.AugAssign) -> Iterator[tuple[ast.expr, ast.expr]]:
+    for target in statement.targets if isinstance(statement, ast.Assign) else [statement.target]:
+        if isinstance(target, ast.Tuple) and isinstance(statement.value, ast.Tuple):
+            yield from zip(target.elts, statement.value.elts, strict=False)
+        else:
+            yield target, statement.value
+
+
+def _assigned(function: Function, name: str) -> list[ast.AST]:
+    found: list[ast.AST] = []
+    for statement in function.nodes:
+        if isinstance(statement, ast.Assign):
+            for target, value in _pairs(statement):
+                path = target_paths(target).get(name)
+                if path:  # `visits, total = stats[key]` reads the fields 0 and 1
+                    found.append(ast.Subscript(ast.Constant(None), ast.Constant(path[0])))
+                elif path is not None and not _picks_a_node(function, name):
+                    found.append(value)
+    return found
+
+
+def _picks_a_node(function: Function, name: str) -> bool:
+    """How a node was selected says nothing of what is then read from it."""
+    return any(
+        isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store) and name in _names(part)
+        for part in function.nodes
+    )
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+
+
+def _divisions(function: Function) -> Iterator[Division]:
+    for node in function.nodes:
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
+            yield Division(function, node, fields_behind(function, node.left), fields_behind(function, node.right))
+
+
+def _getters(project: Project) -> dict[str, set[str]]:
+    """The fields behind each property or method that does no more than return them."""
+    getters: dict[str, set[str]] = defaultdict(set)
+    for function in project.functions:
+        returns = [node for node in function.nodes if isinstance(node, ast.Return) and node.value]
+        if function.owner and len(function.parameters) == 1 and len(returns) == 1:
+            getters[function.name] |= fields_behind(function, returns[0])
+    return getters

@@ -1,0 +1,40 @@
+"""What the program's process tells the reader: first each search's plan, then raw facts."""
+
+from typing import NamedTuple, TypeAlias
+
+TOPIC = "mcts"
+
+Place: TypeAlias = tuple[str, int, str]  # file, line, function
+
+# A fact is a tuple that starts with one of these.
+BEGAN = 0  # scope: a turn of a loop, or a call, that can reach a change has begun
+CHANGED = 1  # store, node, number before, number after
+SEEN = 2  # node, its fields, the node that it points to as its parent or 0
+HELD = 3  # parent, child, the child's key in the parent's dict or None, its index
+FORGOTTEN = 4  # the nodes that are still known; any other will be SEEN anew
+
+
+class Store(NamedTuple):
+    """A statement that changes a node's visits or its total. If it `replaces`, it ignores the old total."""
+
+    is_count: bool
+    replaces: bool
+    place: Place
+
+
+class Plan(NamedTuple):
+    """What the source says of one search. `total` is empty if none was found."""
+
+    visits: str
+    total: str
+    stores: dict[int, Store]
+    scopes: set[int]
+    update: Place
+    selection: Place
+    keeps_means: bool
+    has_virtual_loss: bool
+    reads_parent_count: bool
+    credits_by_player: bool  # the update compares who won with a node's player
+    turns_in_selection: bool  # selection changes a mean's sign, or tests the side
+    last_move_loses: bool
+    sources: dict[str, dict[int, str]]

@@ -1,0 +1,97 @@
+"""Turns the watcher's messages into searches. This runs outside the user's process."""
+
+from typing import Any
+
+from treeviz.capturing.mcts.messages import BEGAN, CHANGED, HELD, SEEN, Plan
+from treeviz.capturing.mcts.simulations import Change, Node, Segmenter, Simulation, Step
+from treeviz.capturing.mcts.writing import SearchWriter
+from treeviz_traces.writer import EventWriter
+
+_SAMPLE_SIMULATIONS = 3000
+
+
+class _Stream:
+    """One thread's simulations of one plan. `sample` holds those of the current search that are not yet written."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.segmenter = Segmenter(plan)
+        self.sample: list[list[Step]] = []
+
+
+class Reader:
+    def __init__(self, writer: EventWriter) -> None:
+        self._writer = writer
+        self._plans: dict[int, Plan] = {}  # by store and by scope
+        self._streams: dict[tuple[int, int], _Stream] = {}
+        self._nodes: dict[int, dict[int, Node]] = {}  # by thread
+        self._open: tuple[_Stream, SearchWriter] | None = None
+        self._announced: set[int] = set()
+        self.is_open = False
+        self.found: list[str] = []
+
+    def feed(self, message: Any) -> None:
+        if isinstance(message, Plan):
+            self._plans |= dict.fromkeys([*message.stores, *message.scopes], message)
+            return
+        thread, facts = message
+        nodes = self._nodes.setdefault(thread, {})
+        for kind, *details in facts:
+            if kind in (BEGAN, CHANGED):
+                self._route(thread, nodes, details)
+            elif kind == SEEN:
+                number, fields, parent = details
+                nodes[number] = Node(fields, nodes.get(parent))
+            elif kind == HELD:
+                parent, child, key, index = details
+                if child in nodes:
+                    nodes[child].holder, nodes[child].key, nodes[child].index = nodes.get(parent), key, index
+            else:
+                nodes = self._nodes[thread] = {number: nodes[number] for number in details[0] if number in nodes}
+
+    def finish(self) -> None:
+        for stream in self._streams.values():
+            for simulation in stream.segmenter.finish():
+                self._take(stream, simulation)
+            self._end_search(stream)
+
+    def _route(self, thread: int, nodes: dict[int, Node], details: list[Any]) -> None:
+        plan = self._plans.get(details[0])
+        if plan is None or (details[1:] and details[1] not in nodes):
+            return
+        stream = self._streams.get((thread, id(plan))) or self._streams.setdefault((thread, id(plan)), _Stream(plan))
+        fact = Change(plan.stores[details[0]], nodes[details[1]], *details[2:]) if details[1:] else details[0]
+        for simulation in stream.segmenter.add(fact):
+            self._take(stream, simulation)
+
+    def _take(self, stream: _Stream, simulation: Simulation) -> None:
+        if simulation.starts_search:
+            self._end_search(stream)
+        if self._open is not None and self._open[0] is stream:
+            self._open[1].write(simulation.steps)
+            return
+        stream.sample.append(simulation.steps)
+        if len(stream.sample) >= _SAMPLE_SIMULATIONS:
+            self._begin_search(stream)
+
+    def _begin_search(self, stream: _Stream) -> None:
+        sample, stream.sample = stream.sample, []
+        if any(len(path) > 1 for path in sample):  # a counter that is on no tree's node is no search
+            self._close()
+            search = SearchWriter(self._writer, stream.plan, sample)
+            self._open, self.is_open = (stream, search), True
+            file, line, function = stream.plan.update
+            roles = " ".join(f"{role}={name}" for role, name in search.named_roles().items())
+            if id(stream.plan) not in self._announced:
+                self._announced.add(id(stream.plan))
+                self.found.append(f"MCTS, updated in {function} ({file}:{line}). Roles: {roles}")
+
+    def _end_search(self, stream: _Stream) -> None:
+        self._begin_search(stream)
+        if self._open is not None and self._open[0] is stream:
+            self._close()
+
+    def _close(self) -> None:
+        if self._open is not None:
+            self._open[1].close()
+            self._open, self.is_open = None, False

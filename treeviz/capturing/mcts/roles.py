@@ -1,0 +1,110 @@
+"""Tells from their values which of a node's fields are its move, its position, its prior and its player."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from itertools import pairwise
+from math import nan
+from statistics import mean
+
+from treeviz.capturing.mcts.messages import Plan
+from treeviz.capturing.mcts.simulations import Node, Step
+
+_LONGEST_MOVE = 24
+_LEAST_TURN_CHANGES = 0.55  # the share of moves that hand over the turn
+_ROUNDING = 1e-4
+
+
+class Roles:
+    """A role that no field plays is ""."""
+
+    def __init__(self, plan: Plan, paths: list[list[Step]]) -> None:
+        self._children: dict[Node, dict[Node, None]] = defaultdict(dict)
+        for path in paths:
+            for parent, child in pairwise(path):
+                self._children[parent.node][child.node] = None
+        self._root = paths[0][0].node
+        self._nodes = list({child: None for children in self._children.values() for child in children})
+        shared = Counter(name for node in self._nodes for name in node.fields)
+        self._names = [name for name, count in shared.items() if count == len(self._nodes)]
+        self._names = [name for name in self._names if name not in (plan.visits, plan.total)]
+        self._move_names: dict[Node, dict[Node, str]] = defaultdict(dict)
+
+        self.position = self._best(self._is_text, lambda name: mean(len(str(value)) for value in self._values(name)))
+        self.move = self._best(self._is_move, lambda name: -len(set(self._values(name))))
+        self.prior = self._best(self._is_prior, lambda name: 0)
+        self.turn = self._best(self._is_turn, self._share_of_changes)
+        if self.position == self.move and len(set(self._values(self.move))) < len(self._nodes) / 2:
+            self.position = ""
+        self.has_extra_turns = bool(self.turn) and self._share_of_changes(self.turn) < 1
+        # Siblings share the player who moved into them, but after an extra turn not the one to move.
+        self.turn_is_last_mover = self.has_extra_turns and all(
+            len({child.fields[self.turn] for child in children}) == 1 for children in self._children.values()
+        )
+
+    def position_of(self, node: Node) -> str:
+        return str(node.fields.get(self.position, ""))
+
+    def prior_of(self, node: Node) -> float:
+        prior = node.fields.get(self.prior)
+        return float(prior) if isinstance(prior, int | float) else nan
+
+    def move_name(self, parent: Node, child: Node) -> str:
+        """Siblings' names always differ, since a path of names is what identifies a node."""
+        known = self._move_names[parent]
+        if child not in known:
+            name = self._natural_name(parent, child) or str(child.index if child.holder is parent else len(known))
+            known[child] = f"{name}#{len(known)}" if name in known.values() else name
+        return known[child]
+
+    def _natural_name(self, parent: Node, child: Node) -> str:
+        if child.holder is parent and child.key is not None and len(child.key) <= _LONGEST_MOVE:
+            return child.key
+        if self.move and self.move != self.position and self.move in child.fields:
+            return str(child.fields[self.move])
+        before, after = self.position_of(parent).split(), self.position_of(child).split()
+        changed = [cell for cell, (old, new) in enumerate(zip(before, after, strict=False)) if old != new]
+        if len(changed) == 1 and len(before) == len(after) > 3:
+            return str(changed[0])
+        return " ".join(after) if len(self.position_of(child)) <= _LONGEST_MOVE else ""
+
+    def _best(self, fits: Callable[[str], bool], merit: Callable[[str], float]) -> str:
+        return max(filter(fits, self._names), key=merit, default="")
+
+    def _values(self, name: str) -> list[object]:
+        return [node.fields.get(name) for node in self._nodes]
+
+    def _is_text(self, name: str) -> bool:
+        """A whole state is the position only if no field of it is."""
+        values = self._values(name)
+        has_parts = any(other.startswith(f"{name}.") and self._is_text(other) for other in self._names)
+        return all(isinstance(value, str) for value in values) and len(set(values)) > 2 and not has_parts
+
+    def _is_move(self, name: str) -> bool:
+        values = self._values(name)
+        if any(
+            isinstance(value, float | bool) or len(str(value)) > _LONGEST_MOVE or "\n" in str(value) for value in values
+        ):
+            return False
+        siblings = [[child.fields[name] for child in children] for children in self._children.values()]
+        return all(len(set(group)) == len(group) for group in siblings)
+
+    def _is_prior(self, name: str) -> bool:
+        if not all(isinstance(value, float) and value >= 0 for value in self._values(name)):
+            return False
+        sums = [sum(float(str(child.fields[name])) for child in children) for children in self._children.values()]
+        return abs(max(sums) - 1) < _ROUNDING
+
+    def _is_turn(self, name: str) -> bool:
+        is_pair = len(set(self._values(name))) == 2
+        return is_pair and name != self.move and self._share_of_changes(name) >= _LEAST_TURN_CHANGES
+
+    def _share_of_changes(self, name: str) -> float:
+        """The root's player is often a stand-in, and a finished game need not hand over the turn."""
+        changes = [
+            parent.fields.get(name) != child.fields[name]
+            for parent, children in self._children.items()
+            if parent is not self._root
+            for child in children
+            if child in self._children
+        ]
+        return mean(changes) if changes else 0.0

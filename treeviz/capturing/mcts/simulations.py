@@ -1,0 +1,195 @@
+"""Cuts the raw facts of one search into simulations, each a path from the root."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+from math import isnan, nan
+from statistics import mean
+from typing import NamedTuple
+
+from treeviz.capturing.mcts.messages import Place, Plan, Store
+
+_SAMPLE_FACTS = 30_000
+_MOST_REPEATS = 2  # of a node's count in one simulation, on average: a fault may count it twice
+_MOST_CHANGES = 100_000
+_IN_ORDER = 0.9
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """`stored` is the program's total or, if it keeps means, its mean."""
+
+    fields: dict[str, object] = field(default_factory=dict)
+    parent: "Node | None" = None
+    holder: "Node | None" = None
+    key: str | None = None
+    index: int = 0
+    visits: float = nan
+    stored: float = 0.0
+
+
+class Change(NamedTuple):
+    store: Store
+    node: Node
+    before: float
+    after: float
+
+
+@dataclass(slots=True)
+class Step:
+    """What one simulation did to one node, in the node's own numbers. `place` is None if it did nothing."""
+
+    node: Node
+    visits_before: float
+    visits: float
+    total_before: float
+    total: float
+    reward: float = 0.0
+    place: Place | None = None
+
+
+class Simulation(NamedTuple):
+    steps: list[Step]
+    starts_search: bool
+
+
+class Segmenter:
+    """The facts are changes, and the numbers of scopes as they begin. A sample shows which scope is a simulation."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._facts: list[Change | int] = []
+        self._scope: int | None = None
+        self._outer_scopes: set[int] = set()
+        self._direction = 0  # of the updates: 1 from the root, -1 from the leaf, 0 in no order
+        self._has_root = True
+        self._top: Node | None = None
+        self._is_new_search = True
+
+    def add(self, fact: Change | int) -> Iterator[Simulation]:
+        if self._scope is None:
+            self._facts.append(fact)
+            if len(self._facts) >= _SAMPLE_FACTS:
+                yield from self._replay_sample()
+        elif isinstance(fact, Change):
+            self._facts.append(fact)
+            if len(self._facts) > _MOST_CHANGES:  # another loop now runs the simulations
+                self._facts, self._scope = [], None
+        elif fact == self._scope or fact in self._outer_scopes:
+            yield from self._close()
+            self._is_new_search = self._is_new_search or fact != self._scope
+
+    def finish(self) -> Iterator[Simulation]:
+        if self._scope is None:
+            yield from self._replay_sample()
+        if self._scope is not None:
+            yield from self._close()
+
+    def _replay_sample(self) -> Iterator[Simulation]:
+        facts, self._facts = self._facts, []
+        cuts = {scope: _cut(facts, scope) for scope in dict.fromkeys(f for f in facts if isinstance(f, int))}
+        cuts = {scope: runs for scope, runs in cuts.items() if runs}
+        fitting = [scope for scope, runs in cuts.items() if mean(map(_repeats, runs)) <= _MOST_REPEATS]
+        if not fitting:
+            return
+        self._scope = min(fitting, key=lambda scope: len(cuts[scope]))
+        runs = cuts[self._scope]
+        if not self._plan.has_virtual_loss:  # its batches would look like searches
+            self._outer_scopes = {scope for scope in cuts if 2 * len(cuts[scope]) < len(runs)}
+        self._learn_order(runs)
+        for fact in facts:
+            yield from self.add(fact)
+
+    def _learn_order(self, runs: list[list[Change]]) -> None:
+        """A parent has more visits than its child. A root that is counted is never returned to."""
+        counted = [_counted(run) for run in runs]
+        slopes = Counter(a > b for counts in counted for a, b in pairwise(counts.values()) if a != b)
+        falling = slopes[True] / slopes.total() if slopes else 0.0
+        self._direction = 1 if falling >= _IN_ORDER else -1 if falling <= 1 - _IN_ORDER else 0
+        tops = [_with_ancestors(self._ordered(run))[0] for run in runs]
+        left = [top for top, following in pairwise(tops) if top is not following]
+        self._has_root = len(left) - len(set(left)) < 2
+
+    def _ordered(self, run: list[Change]) -> list[Node]:
+        counts = _counted(run)
+        nodes = list(dict.fromkeys(change.node for change in run))
+        if len(counts) == len(nodes):
+            nodes = list(counts)
+        if self._direction == 0:
+            return sorted(nodes, key=lambda node: -counts.get(node, 0))
+        return nodes[:: self._direction]
+
+    def _close(self) -> Iterator[Simulation]:
+        run, self._facts = [fact for fact in self._facts if isinstance(fact, Change)], []
+        if self._plan.has_virtual_loss:
+            run = run if any(change.store.place == self._plan.update for change in run) else []
+        if not run:
+            return
+        nodes = _with_ancestors(self._ordered(run))
+        if not self._has_root:
+            nodes.insert(0, Node() if self._is_new_search or self._top is None else self._top)
+        starts_search = self._is_new_search or nodes[0] is not self._top
+        self._top, self._is_new_search = nodes[0], False
+        changes: dict[Node, list[Change]] = {node: [] for node in nodes}
+        for change in run:
+            changes[change.node].append(change)
+        yield Simulation([self._step(node, changes[node]) for node in nodes], starts_search)
+
+    def _step(self, node: Node, changes: list[Change]) -> Step:
+        counts = [change for change in changes if change.store.is_count]
+        totals = [change for change in changes if not change.store.is_count]
+        if isnan(node.visits) and isinstance(first := node.fields.get(self._plan.visits), int | float):
+            node.visits = first
+        visits_before = _number(counts[0].before) if counts else node.visits
+        stored_before = _number(totals[0].before) if totals else node.stored
+        # Sums of differences, since another thread may have changed the node in between.
+        node.visits = visits_before + sum(change.after - _number(change.before) for change in counts)
+        node.stored = stored_before + sum(change.after - _number(change.before) for change in totals)
+        step = Step(node, visits_before, node.visits, stored_before, node.stored)
+        if self._plan.keeps_means:
+            step.total_before, step.total = stored_before * visits_before, node.stored * node.visits
+        step.reward = totals[-1].after if totals and totals[-1].store.replaces else step.total - step.total_before
+        if changes:
+            step.place = (totals or counts)[-1].store.place
+        return step
+
+
+def _number(before: float) -> float:
+    return 0.0 if isnan(before) else before
+
+
+def _cut(facts: list[Change | int], scope: int) -> list[list[Change]]:
+    runs: list[list[Change]] = [[]]
+    for fact in facts:
+        if isinstance(fact, Change):
+            runs[-1].append(fact)
+        elif fact == scope and runs[-1]:
+            runs.append([])
+    return [run for run in runs if run]
+
+
+def _repeats(run: list[Change]) -> int:
+    rises = Counter(change.node for change in run if change.store.is_count and not change.after < change.before)
+    return max(rises.values(), default=0)
+
+
+def _counted(run: list[Change]) -> dict[Node, float]:
+    """Each node's new count, in the order of their last changes."""
+    counts: dict[Node, float] = {}
+    for change in run:
+        if change.store.is_count:
+            counts.pop(change.node, None)
+            counts[change.node] = change.after
+    return counts
+
+
+def _with_ancestors(nodes: list[Node]) -> list[Node]:
+    """Where parent links lead through all the changed nodes, they give the path, with any that were passed over."""
+    for deepest in (nodes[-1], nodes[0]):
+        line = [deepest]
+        while (parent := line[-1].parent) is not None:
+            line.append(parent)
+        if set(nodes) <= set(line):
+            return line[::-1]
+    return nodes

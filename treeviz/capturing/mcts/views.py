@@ -1,0 +1,177 @@
+"""Works out who moves at each node, and in whose view its total is. Names are no evidence here: only rewards are.
+
+How a reward changes along a path shows how the nodes' views relate. Which of the two views is the root player's is
+shown by what that player selects or, better, by the moves that end the game: making one is not always a loss.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from math import isclose, isnan
+from typing import TypeAlias
+
+from treeviz.capturing.mcts.messages import Plan
+from treeviz.capturing.mcts.roles import Roles
+from treeviz.capturing.mcts.simulations import Node, Step
+from treeviz.checker.tree import Tree
+
+Signs: TypeAlias = list[int]  # for each node of a path: 1 for the root's player, -1 for the opponent
+
+_NEARLY_ALL = 0.97
+_ROUNDING = 1e-6
+_LEAST_ENDINGS = 3
+_LEAST_ENDINGS_OF_ONE_SIDE = 6
+
+
+def _alternating(sides: Signs) -> Signs:
+    return [1 if ply % 2 else -1 for ply in range(len(sides))]
+
+
+def _constant(sides: Signs) -> Signs:
+    return [1] * len(sides)
+
+
+def _for_last_mover(sides: Signs) -> Signs:
+    return [-1, *sides[:-1]]
+
+
+def _for_next_mover(sides: Signs) -> Signs:
+    return sides
+
+
+class Views:
+    """`doubt` says why the perspective cannot be judged, if so."""
+
+    def __init__(self, plan: Plan, roles: Roles, paths: list[list[Step]]) -> None:
+        self._roles, self._paths = roles, paths
+        self._follows_turn_field = roles.has_extra_turns
+        self._first_player = self._find_first_player()
+        self._is_solitaire = False
+        self._orientation = self._root_view = 1
+        self.doubt = ""
+        self.is_reversed = False
+
+        scheme = self._find_scheme()
+        self._scheme: Callable[[Signs], Signs] = scheme or _alternating
+        if scheme is None:
+            self._follows_turn_field = False
+            self.doubt = (
+                "how rewards change along a path fits no game of two players, so each node was taken to serve its mover"
+            )
+        self.is_one_view = scheme is _constant
+        leanings = self._leanings()
+        self._orientation = -1 if leanings[1] < 0 else 1
+        endings = self._endings() if scheme else Counter()
+        if (
+            self.is_one_view
+            and not roles.turn
+            and leanings[-1] * self._orientation <= 0
+            and not self._has_opponent(endings)
+        ):
+            self._is_solitaire = True
+            self.doubt = "nothing shows an opponent, so the game was taken to have one player"
+        elif not (plan.last_move_loses or roles.has_extra_turns) and _always_loses(endings):
+            self._orientation, self.is_reversed = -self._orientation, True
+        self._root_view = self._find_root_view()
+
+    def sides(self, path: list[Step]) -> Signs:
+        if self._is_solitaire:
+            return [1] * len(path)
+        if not self._follows_turn_field:
+            return [-1 if ply % 2 else 1 for ply in range(len(path))]
+        sides = [1 if step.node.fields.get(self._roles.turn) == self._first_player else -1 for step in path[1:]]
+        return [*sides, -sides[-1] if sides else 1] if self._roles.turn_is_last_mover else [1, *sides]
+
+    def views(self, path: list[Step]) -> Signs:
+        below = self._scheme(self.sides(path))[1:]
+        return [self._root_view, *(view * self._orientation for view in below)]
+
+    def _find_first_player(self) -> object:
+        turn, root = self._roles.turn, self._paths[0][0].node
+        replies = Counter(node.fields.get(turn) for node in {path[1].node for path in self._paths if len(path) > 1})
+        players = {step.node.fields.get(turn) for path in self._paths for step in path[1:]}
+        if not self._follows_turn_field:
+            return None
+        if self._roles.turn_is_last_mover:
+            return next(iter(replies))
+        return root.fields[turn] if root.fields.get(turn) in players else min(players, key=replies.__getitem__)
+
+    def _find_scheme(self) -> Callable[[Signs], Signs] | None:
+        """The root is left out: many programs keep a total there that nothing reads."""
+        schemes = (_for_last_mover, _for_next_mover, _alternating, _constant)
+        fits, pairs = Counter[int](), 0
+        for path in self._paths:
+            sides = self.sides(path)
+            views = [scheme(sides) for scheme in schemes]
+            for ply in range(2, len(path)):
+                if relation := _relation(path[ply - 1].reward, path[ply].reward):
+                    pairs += 1
+                    fits.update(place for place, view in enumerate(views) if view[ply - 1] * view[ply] == relation)
+        return next((scheme for place, scheme in enumerate(schemes) if fits[place] >= _NEARLY_ALL * pairs), None)
+
+    def _find_root_view(self) -> int:
+        votes = sum(_relation(path[0].reward, path[1].reward) * self.views(path)[1] for path in self._paths if path[1:])
+        return -1 if votes < 0 else 1
+
+    def _leanings(self) -> Counter[int]:
+        """For each side: by how many selections it prefers high means to low ones, turned to the side's own view."""
+        tree, codes, leanings = Tree(), dict[Node, int](), Counter[int]()
+        for path in self._paths:
+            sides, views, branches = self.sides(path), self.views(path), [0]
+            for ply, step in enumerate(path[1:], 1):
+                branches.append(tree.child(branches[-1], codes.setdefault(step.node, len(codes))))
+                leanings[sides[ply - 1]] += tree.leaning(branches[-2], branches[-1], float(sides[ply - 1]))
+            for step, view, branch in list(zip(path, views, branches, strict=True))[1:]:
+                if not isnan(step.visits):
+                    tree.update(branch, round(step.visits), view * step.total, self._roles.prior_of(step.node))
+        return leanings
+
+    def _endings(self) -> Counter[tuple[int, int]]:
+        """How many game-ending moves of each side got that side's best reward (1) and its worst (-1)."""
+        rewards = [path[-1].reward for path in self._paths if path[1:] and not isnan(path[-1].reward)]
+        low, high = min(rewards, default=0.0), max(rewards, default=0.0)
+        endings = Counter[tuple[int, int]]()
+        for path in self._terminal_paths() if low < high else ():
+            mover, reward = self.sides(path)[-2], path[-1].reward
+            extreme = 1 if _equal(reward, high) else -1 if _equal(reward, low) else 0
+            endings[mover, extreme * mover * self.views(path)[-1]] += 1
+        return endings
+
+    def _terminal_paths(self) -> Iterator[list[Step]]:
+        """A game has ended where simulations stop more often than at any node that went on to get children."""
+        stops: dict[Node, list[list[Step]]] = defaultdict(list)
+        inner = {step.node for path in self._paths for step in path[:-1]}
+        for path in self._paths:
+            stops[path[-1].node].append(path)
+        patience = max((len(stops[node]) for node in inner if node in stops), default=1)
+        for node, paths in stops.items():
+            is_constant = all(_equal(path[-1].reward, paths[0][-1].reward) for path in paths)
+            if node not in inner and len(paths) > patience and is_constant and len(paths[0]) > 1:
+                yield paths[0]
+
+    def _has_opponent(self, endings: Counter[tuple[int, int]]) -> bool:
+        """Each side's game-ending moves go one way, and both sides have some."""
+        outcomes = [{outcome for (mover, outcome) in endings if mover == side and outcome} for side in (1, -1)]
+        return all(len(outcome) == 1 for outcome in outcomes) and (outcomes[0] == outcomes[1] or self._is_zero_sum())
+
+    def _is_zero_sum(self) -> bool:
+        return {-1.0, 1.0} <= {path[-1].reward for path in self._paths} <= {-1.0, 0.0, 1.0}
+
+
+def _always_loses(endings: Counter[tuple[int, int]]) -> bool:
+    losses = [endings[1, -1], endings[-1, -1]]
+    least = _LEAST_ENDINGS if all(losses) else _LEAST_ENDINGS_OF_ONE_SIDE
+    return sum(losses) >= least and not endings[1, 1] and not endings[-1, 1]
+
+
+def _equal(first: float, second: float) -> bool:
+    return isclose(first, second, abs_tol=_ROUNDING)
+
+
+def _relation(upper: float, lower: float) -> int:
+    """1 if two rewards are one result in one view, -1 if in opposite views, and 0 if they could be either."""
+    if isnan(upper + lower) or (_equal(upper, lower) and (_equal(upper, 0) or _equal(upper, 0.5))):
+        return 0
+    if _equal(upper, lower):
+        return 1
+    is_mirrored = _equal(upper + lower, 1) or upper * lower < _ROUNDING
+    return -1 if is_mirrored else 1  # what is left is a discount

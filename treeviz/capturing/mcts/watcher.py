@@ -1,0 +1,203 @@
+"""What an instrumented Monte Carlo search calls. It writes raw facts, and never lets a fault of its own out."""
+
+import sys
+from _thread import get_ident
+from collections.abc import Iterator
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+from treeviz.capturing.describing import move_text, position_text
+from treeviz.capturing.encoding import as_number
+from treeviz.capturing.mcts.messages import BEGAN, CHANGED, FORGOTTEN, HELD, SEEN, TOPIC
+from treeviz.capturing.probe import PROBE
+from treeviz.capturing.shapes import BUFFER, MACHINERY, RECORD, SCALAR, attributes, field_names, shape_of
+
+_FLUSH_SECONDS = 0.05
+_MOST_FACTS = 4000
+_MOST_NODES = 100_000  # known nodes are kept alive, so that their ids stay theirs
+_MOST_FIELDS = 24
+_PLAIN = (int, float, bool, type(None))
+_CONTAINERS = (list, tuple, set, frozenset, dict)
+_NAN = float("nan")
+
+
+class _Node:
+    __slots__ = ("before", "is_held", "number", "subject")
+
+    def __init__(self, number: int, subject: object, is_held: bool) -> None:
+        self.number = number
+        self.subject = subject
+        self.is_held = is_held  # by a parent that is known, or not an object at all
+        self.before = _NAN
+
+
+class _Thread:
+    def __init__(self) -> None:
+        self.facts: list[tuple[object, ...]] = []
+        self.nodes: dict[object, _Node] = {}
+        self.last = _Node(0, None, True)
+        self.flushed_at = monotonic()
+        self.numbered = 0
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self._threads: dict[int, _Thread] = {}
+
+    def turn(self, scope: int) -> None:
+        thread = self._thread()
+        if len(thread.facts) > _MOST_FACTS or monotonic() - thread.flushed_at > _FLUSH_SECONDS:
+            self._flush(get_ident(), thread)
+        thread.facts.append((BEGAN, scope))
+
+    def call(self, scope: int) -> None:
+        called = sys._getframe(1)
+        if called.f_back is None or called.f_back.f_code is not called.f_code:
+            self.turn(scope)
+
+    def before(self, holder: object, table: object, key: object, row: object = None) -> None:
+        with suppress(Exception):
+            _node(self._thread(), holder, table, key, row).before = _read(holder, table, key)
+
+    def after(self, store: int, holder: object, table: object, key: object, row: object = None) -> None:
+        with suppress(Exception):
+            thread = self._thread()
+            node = _node(thread, holder, table, key, row)
+            thread.facts.append((CHANGED, store, node.number, node.before, _read(holder, table, key)))
+
+    def finish(self) -> None:
+        threads, self._threads = self._threads, {}
+        for identity, thread in threads.items():
+            self._flush(identity, thread)
+
+    def _thread(self) -> _Thread:
+        return self._threads.get(get_ident()) or self._threads.setdefault(get_ident(), _Thread())
+
+    def _flush(self, identity: int, thread: _Thread) -> None:
+        facts, thread.facts, thread.flushed_at = thread.facts, [], monotonic()
+        if len(thread.nodes) > _MOST_NODES:
+            recent = {fact[2] for fact in facts if fact[0] == CHANGED}
+            thread.nodes = {name: node for name, node in thread.nodes.items() if node.number in recent}
+            facts.append((FORGOTTEN, recent))
+        PROBE.send(TOPIC, (identity, facts))
+
+
+def _read(holder: Any, table: Any, key: Any) -> float:
+    """A number that is not there yet is NaN. Looking must not add it to a defaultdict."""
+    source = holder if table is None else table
+    if isinstance(source, dict):
+        return as_number(dict.get(source, key))
+    if table is None and isinstance(key, str):
+        return as_number(object.__getattribute__(holder, key))
+    return as_number(source[key]) if isinstance(source, list) or shape_of(source) == BUFFER else _NAN
+
+
+def _node(thread: _Thread, holder: object, table: object, key: object, row: object) -> _Node:
+    if table is not None:
+        name = (id(holder), row, key)
+        return thread.nodes.get(name) or _meet(thread, name, holder, _key_fields(key, row), None)
+    node = thread.nodes.get(id(holder)) or _meet_object(thread, holder)
+    last, thread.last = thread.last, node
+    if last is not node and not (node.is_held and last.is_held):
+        _link(thread, node, last)
+        _link(thread, last, node)
+    return node
+
+
+def _meet(thread: _Thread, name: object, subject: object, fields: dict[str, object], parent: _Node | None) -> _Node:
+    thread.numbered += 1
+    node = thread.nodes[name] = _Node(thread.numbered, subject, isinstance(name, tuple))
+    thread.facts.append((SEEN, node.number, fields, parent.number if parent else 0))
+    return node
+
+
+def _meet_object(thread: _Thread, subject: object) -> _Node:
+    """Its ancestors are met first, since a faulty update may never reach them."""
+    line = [subject]
+    while id(line[-1]) not in thread.nodes and (above := _parent(line[-1])) is not None and len(line) < _MOST_NODES:
+        line.append(above)
+    node = thread.nodes.get(id(line[-1])) or _meet(thread, id(line[-1]), line[-1], _fields(line[-1]), None)
+    for below in reversed(line[:-1]):
+        parent, node = node, _meet(thread, id(below), below, _fields(below), node)
+        _link(thread, parent, node)
+    return node
+
+
+def _link(thread: _Thread, parent: _Node, child: _Node) -> None:
+    if not child.is_held and (found := _seat(parent.subject, child.subject)) is not None:
+        child.is_held = True
+        thread.facts.append((HELD, parent.number, child.number, *found))
+
+
+def _parts(subject: object) -> dict[str, Any]:
+    if isinstance(subject, dict):
+        return {name: part for name, part in dict.items(subject) if isinstance(name, str)}
+    if isinstance(subject, tuple | list):
+        return dict(zip(field_names(subject) if isinstance(subject, tuple) else (), subject, strict=False)) or {
+            str(index): part for index, part in enumerate(subject[:_MOST_FIELDS])
+        }
+    return attributes(subject) if _is_record(subject) else {}
+
+
+def _is_record(subject: object) -> bool:
+    return not isinstance(subject, (*_PLAIN, str, *_CONTAINERS)) and shape_of(subject) == RECORD
+
+
+def _parent(subject: object) -> object:
+    kin = (part for part in _parts(subject).values() if type(part) is type(subject) and part is not subject)
+    return next((part for part in kin if _seat(part, subject) is not None), None)
+
+
+def _seat(parent: object, child: object) -> tuple[str | None, int] | None:
+    """The key, if any, and the index under which one of the parent's containers holds the child."""
+    for part in _parts(parent).values():
+        if isinstance(part, _CONTAINERS):
+            for index, (key, item) in enumerate(_entries(part)):
+                if item is child:
+                    return None if key is None else move_text(key), index
+    return None
+
+
+def _entries(container: Any) -> Iterator[tuple[object, object]]:
+    if isinstance(container, dict):
+        return iter(dict.items(container))
+    return (item if type(item) is tuple and len(item) == 2 else (None, item) for item in container)
+
+
+def _fields(subject: object) -> dict[str, object]:
+    """A node's own fields, and those of the state in it: numbers as they are, the rest as text."""
+    fields: dict[str, object] = {}
+    for name, part in _parts(subject).items():
+        if not _holds_nodes(part, subject):
+            inner = _parts(part) if _is_record(part) else {}
+            for inner_name, inner_part in inner.items():
+                if not (_is_record(inner_part) or _holds_nodes(inner_part, subject)):
+                    _describe(fields, f"{name}.{inner_name}", inner_part)
+            if len(inner) <= _MOST_FIELDS:
+                _describe(fields, name, part)
+    return fields
+
+
+def _holds_nodes(part: Any, subject: object) -> bool:
+    if not _is_record(subject) and not isinstance(subject, dict):
+        return False
+    first = next(_entries(part), (None, None))[1] if isinstance(part, _CONTAINERS) else None
+    return type(subject) in (type(part), type(first)) or _is_record(first)
+
+
+def _key_fields(key: object, row: object) -> dict[str, object]:
+    fields: dict[str, object] = {}
+    parts = _parts(key) if _is_record(key) or (isinstance(key, tuple) and (len(key) <= 3 or field_names(key))) else {}
+    for name, part in {**parts, "key": key, **({} if row is None else {"row": row})}.items():
+        _describe(fields, name, part)
+    return fields
+
+
+def _describe(fields: dict[str, object], name: str, part: Any) -> None:
+    if type(part) in _PLAIN:
+        fields[name] = part
+    elif isinstance(part, (str, *_CONTAINERS)) or shape_of(part) not in (MACHINERY, SCALAR):
+        fields[name] = position_text(part)
+    elif shape_of(part) == SCALAR:
+        fields[name] = int(part) if hasattr(part, "__index__") else as_number(part)
