@@ -13,10 +13,12 @@ from treeviz.checker.api import check as check
 from treeviz.checker.marking import check_all as check_all
 from treeviz.exercises import generate as generate
 from treeviz.exporting.api import export as export
+from treeviz.rerun.sweeping import sweep as sweep
+from treeviz.rerun.sweeping import sweep_script as sweep_script
+from treeviz.rerun.verifying import verify as verify
 from treeviz.searching.perft import perft as perft
 from treeviz.searching.search import SearchResult as SearchResult
 from treeviz.searching.search import search as search
-from treeviz.searching.sweep import sweep as sweep
 from treeviz_traces.errors import TreevizError as TreevizError
 from treeviz_traces.loading import load as load
 from treeviz_traces.node import Node as Node

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -58,12 +59,12 @@ class Exercises(Report):
         rows = [(number, *exercise) for number, exercise in enumerate(self.exercises, 1)]
         return [Table("", [Column(title) for title in titles], rows)]
 
-    def save(self, path: PathLike) -> list[Path]:
+    def save(self, path: PathLike, inputs: Sequence[PathLike | None] = ()) -> list[Path]:
         """A picture format gives blank sheets, and the answers beside them; html gives practice; csv the table."""
         file = Path(path)
         ending = known_ending(file, [*_SHEET_ENDINGS, "html", "tvz", "jsonl", *_TABLE_ENDINGS])
         if ending in _TABLE_ENDINGS:
-            return super().save(file)
+            return super().save(file, inputs)
         if ending not in _SHEET_ENDINGS:
             return export(self.trace, file, practice=ending == "html").files
         blank = export(self.trace, file, sheet="blank")

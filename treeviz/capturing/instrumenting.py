@@ -10,6 +10,7 @@ from treeviz.capturing.options import Scope
 from treeviz.capturing.planning import instrument_units
 from treeviz.capturing.probe import PROBE
 from treeviz.capturing.project import Project, SourceModule
+from treeviz.capturing.unit import Unit
 
 
 class Instrumenter:
@@ -40,17 +41,20 @@ class Instrumenter:
         PROBE.send("functions", [function.qualname for module in fresh for function in module.functions])
         try:
             with warnings.catch_warnings(action="ignore"):
-                for plan in instrument_units(self.project, self._discovery.find(), self._scope.roles):
-                    PROBE.watch(plan)
-                for module in fresh:
-                    for instrument in self._extensions:
-                        module.is_rewritten |= instrument(self.project, module)
+                self._rewrite(self._discovery.find(), fresh)
         except Exception as error:  # the program must run, whatever its source does to the analysis
             self._failed.update(fresh)
             PROBE.send(
                 "note",
                 f"{fresh[0].file} and its imports ran untraced: the analysis failed with {error!r} {_origin(error)}.",
             )
+
+    def _rewrite(self, units: list[Unit], fresh: list[SourceModule]) -> None:
+        for plan in instrument_units(self.project, units, self._scope.roles):
+            PROBE.watch(plan)
+        for module in fresh:
+            for instrument in self._extensions:
+                module.is_rewritten |= instrument(self.project, module)
 
 
 def _origin(error: Exception) -> str:

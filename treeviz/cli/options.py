@@ -34,6 +34,17 @@ RecordPlies = Annotated[int | None, typer.Option("--record-plies", min=0, help="
 RecordPath = Annotated[str | None, typer.Option("--record-path", help="Record under these moves only.")]
 RecordEvents = Annotated[int | None, typer.Option("--record-events", min=2, help="Record at most so many events.")]
 
+# For commands that run a user's program
+IsModule = Annotated[bool, typer.Option("-m", help="The program is a module, as for python -m.")]
+Include = Annotated[
+    list[str] | None, typer.Option("--include", metavar="PACKAGE", help="Trace this installed package too.")
+]
+Function = Annotated[
+    list[str] | None, typer.Option("--function", metavar="NAME", help="The search function, if it is not found.")
+]
+Role = Annotated[list[str] | None, typer.Option("--role", metavar="ROLE=NAME", help="Correct a role, such as alpha=a.")]
+Seconds = Annotated[float, typer.Option("--budget", metavar="S", help="The seconds that each repeat may take.")]
+
 
 def budget(plies: int | None, path: str | None, events: int | None) -> Budget:
     return Budget(plies, tuple(parse_moves(path)), events)

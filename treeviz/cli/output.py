@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TextIO
 
 from treeviz.reporting.report import Report
-from treeviz_traces.files import PathLike, refuse_overwriting
+from treeviz_traces.files import PathLike
 
 _json_stream: ContextVar[TextIO | None] = ContextVar("json_stream", default=None)
 
@@ -33,8 +33,7 @@ def show(
     """Save the report wherever `-o` says, but never over one of the `inputs`; then print it."""
     sources = list(inputs)
     for output in outputs or ():
-        refuse_overwriting(output, sources)
-        for saved in report.save(output):
+        for saved in report.save(output, sources):
             print(f"Saved {saved}", file=sys.stderr)
     if as_json:
         print(report.to_json(), file=_json_stream.get() or sys.stdout)

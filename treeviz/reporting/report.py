@@ -64,6 +64,16 @@ class Chart:
     log_y: bool = False
 
 
+@dataclass(frozen=True)
+class Exhibit:
+    """A part of a report that only its document has room for: a picture, a listing in fixed width, or prose."""
+
+    title: str
+    svg: str = ""
+    listing: str = ""
+    text: str = ""
+
+
 class Report(ABC):
     """What the API returns wherever a command prints something."""
 
@@ -85,14 +95,20 @@ class Report(ABC):
         """Paragraphs to follow the tables."""
         return []
 
+    def exhibits(self) -> list[Exhibit]:
+        return []
+
     def to_json(self) -> str:
         return json.dumps(jsonable(self.to_dict()))
 
-    def save(self, path: PathLike) -> list[Path]:
-        """Save the tables (csv, md, tex) or the charts (svg, png, pdf, html). Return the files written."""
+    def save(self, path: PathLike, inputs: Sequence[PathLike | None] = ()) -> list[Path]:
+        """Save the tables (csv, md, tex) or the charts (svg, png, pdf, html). Return the files written.
+
+        None of them may be one of the `inputs`.
+        """
         from treeviz.reporting.saving import save_report
 
-        return save_report(self, Path(path))
+        return save_report(self, Path(path), inputs)
 
     def __str__(self) -> str:
         from treeviz.reporting.terminal import report_text

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from treeviz.reporting.charts import chart_picture
-from treeviz.reporting.document import html_document, illustrations, markdown_document
+from treeviz.reporting.document import all_exhibits, html_document, markdown_document
 from treeviz.reporting.escaping import tex_text
 from treeviz.reporting.report import Report, Table
 from treeviz.reporting.tables import table_csv, table_latex
@@ -72,13 +72,14 @@ def _pictures(report: Report, path: Path) -> Files:
 
 
 def _html(report: Report, path: Path) -> Files:
-    return {path: html_document(report, illustrations(report)).encode()}
+    return {path: html_document(report).encode()}
 
 
 def _markdown(report: Report, path: Path) -> Files:
-    pictures = illustrations(report)
-    beside = dict(zip(_beside(path.with_suffix(".svg"), [title for title, _ in pictures]), pictures, strict=True))
-    text = markdown_document(report, {file.name: picture.title for file, picture in beside.items()})
+    exhibits = all_exhibits(report)
+    pictures = [exhibit for exhibit in exhibits if exhibit.svg]
+    beside = dict(zip(_beside(path.with_suffix(".svg"), [each.title for each in pictures]), pictures, strict=True))
+    text = markdown_document(report, exhibits, {picture: file.name for file, picture in beside.items()})
     return {path: text.encode()} | {file: picture.svg.encode() for file, picture in beside.items()}
 
 

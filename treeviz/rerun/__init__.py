@@ -1,0 +1,1 @@
+"""Runs a user's own search again: without its cutoffs, or at another depth."""
