@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from enum import Flag, auto
 
 from treeviz.capturing.flow import MAXIMA, MINIMA, SORTS, Binding
-from treeviz.capturing.plan import ANY_SLOT, WHOLE, Exit
+from treeviz.capturing.plan import ANY_SLOT, ROOT_LOOP, WHOLE, Exit
 from treeviz.capturing.syntax import (
     COMPREHENSIONS,
     called_name,
+    constant_number,
     elements,
     first_name,
     keyword,
@@ -61,6 +62,8 @@ class Answers:
             return Origin.RESULT | Origin.ITEM if borrows else Origin.RESULT
         if isinstance(node, ast.Name | ast.Attribute) and place(node) in self._origins:
             return self._origins[place(node)]
+        if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Slice) and node.slice.upper is not None:
+            return Origin.NOTHING  # one of the best few is picked on purpose
         if isinstance(node, ast.Subscript | ast.Attribute | ast.Starred | ast.NamedExpr):
             return self.origin(node.value)
         if isinstance(node, COMPREHENSIONS):
@@ -75,6 +78,8 @@ class Answers:
             name = called_name(node)
             if name in _COPYING_METHODS and isinstance(node.func, ast.Attribute) and not node.args[1:]:
                 return self.origin(node.func.value) | self._union(node.args if name == "copy" else [])
+            if node in flow.choices and name not in _COPYING and not name.startswith("arg"):
+                return self._union(node.args)
             if name in _COPYING and (keyword(node, "key") or node.args[1:] or not name.startswith("arg")):
                 is_keyed = any(loop.whole is node for loop in self._unit.loops)
                 return Origin.ITEM if is_keyed else self._union(node.args)
@@ -134,12 +139,32 @@ class Answers:
         return {
             flow.statement(binding.node)
             for binding in flow.bindings
-            if (binding.name in returned or "." in binding.name)
+            if (
+                binding.name not in flow.function.local_names
+                or (binding.name in returned and not flow.has_result(binding.value))
+            )
             and isinstance(binding.node, ast.Assign)
             and binding.name not in flow.valued
-            and not flow.has_result(binding.value)
             and Origin.RESULT in self.origin(binding.value)
         }
+
+    def free_choices(self) -> set[ast.stmt]:
+        """The statements by which a root sets its best move aside on purpose: to explore, or for one nearly as good."""
+        flow, loops = self._flow, within(loop.whole for loop in self._unit.loops)
+        chosen = {binding.name for binding in self.offers.values()}
+        found = {
+            flow.statement(binding.node)
+            for binding in flow.bindings
+            if binding.name in chosen
+            and binding.node not in loops
+            and not flow.is_before(binding.node, self._unit.callees)
+            if flow.guards(binding.node) and not flow.carries(binding.value)
+        }
+        for choice in flow.choices if self._unit.kind == ROOT_LOOP else ():
+            for side in [choice.left, *choice.comparators] if isinstance(choice, ast.Compare) else ():
+                if isinstance(side, ast.BinOp) and isinstance(side.op, ast.Add | ast.Sub) and flow.carries(side.left):
+                    found |= set() if 0 < (constant_number(side.right) or 1) < 0.001 else {flow.statement(choice)}
+        return found
 
     def _holds_choice(self, binding: Binding) -> bool:
         unit = self._unit
@@ -175,6 +200,7 @@ class Answers:
 
 def _parts(node: ast.expr) -> list[ast.expr] | None:
     """The elements of something that is written out, or the two sides of `[move] + line`."""
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add) and isinstance(node.left, ast.List | ast.Tuple):
-        return [*node.left.elts, node.right]
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        sides = [side.elts if isinstance(side, ast.List | ast.Tuple) else [side] for side in (node.left, node.right)]
+        return [*sides[0], *sides[1]] if sides != [[node.left], [node.right]] else None
     return elements(node)

@@ -23,7 +23,7 @@ from treeviz.capturing.unit import Unit
 
 _SUMS = frozenset({"sum", "fsum", "mean", "fmean", "average"})
 _HARMLESS_CALLS = frozenset(
-    {"float", "int", "list", "tuple", "array", "copy", "len", "zip", "enumerate", "next", "abs"}
+    {"any", "float", "int", "list", "tuple", "array", "copy", "len", "zip", "enumerate", "next", "abs"}
 )
 
 

@@ -52,7 +52,7 @@ def calibrate(tops: list[Call], catalogue: Catalogue, positions: Positions) -> b
     families: dict[int, list[Call]] = defaultdict(list)
     unsettled = {routine.family for routine in catalogue.routines.values() if not routine.is_calibrated}
     for call in _walk(tops) if unsettled else ():
-        if call.routine.family in unsettled and not call.is_recalled:
+        if call.routine.family in unsettled:
             calls = families[call.routine.family]
             if len(calls) < _SAMPLE_CALLS or (not call.routine.is_calibrated and call.routine.kind != SEARCH):
                 calls.append(call)
@@ -305,7 +305,7 @@ def _choose_sides(sample: Sample, fresh: list[Routine], positions: Positions) ->
 
 
 def _refuse_unheard_of_extra_turns(sample: Sample) -> None:
-    """If the sides alternate everywhere but at every move of the root, or nowhere at all, the game has no extra turns."""
+    """Extra turns at every move of the root and nowhere else, or at every move of all, are no extra turns."""
     edges = [(parent, child) for parent, child in sample.edges if child.children and not parent.routine.is_negamax]
     sides = [(parent, _side(parent), _side(child)) for parent, child in edges]
     known = [(parent, first == second) for parent, first, second in sides if {first, second} <= {MAX, MIN}]

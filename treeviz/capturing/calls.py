@@ -99,6 +99,7 @@ class Site:
         self.may_keep_turn: bool = site.may_keep_turn
         self.keeps_mover: bool = site.keeps_mover
         self.is_opaque: bool = site.is_opaque
+        self.guesses_window: bool = site.guesses_window
         self.loops: i64 = site.loops
         self.label_paths: list[list[int]] = [list(path) for path in site.label_paths]
         self.names_skipped: bool = site.names_skipped
@@ -142,7 +143,7 @@ class Call:
         self.stops: list[Stop] | None = None
         self.side: i64 = NO_SIDE
         self.stand_pat = UNKNOWN
-        self.has_unseen_value = self.is_expired = self.is_recalled = False
+        self.has_unseen_value = self.is_expired = False
 
         self.is_done = False
         self.way: Way | None = None  # None after an exception

@@ -8,7 +8,7 @@ from librt.strings import read_f64_le, read_i32_le, read_i64_le
 from mypy_extensions import i64
 
 from treeviz.capturing.calls import Call, Catalogue, Datum, Stop, predefined_data
-from treeviz.capturing.facts import CALL, CLOCK, END, EXPIRED, NEW, OFFER, RECALLED, RETURN, SCALE, SIDE, STAND, STOP
+from treeviz.capturing.facts import CALL, CLOCK, END, EXPIRED, NEW, OFFER, RETURN, SCALE, SIDE, STAND, STOP
 from treeviz.capturing.plan import DRIVER
 from treeviz_traces.vocabulary import UNKNOWN
 
@@ -42,8 +42,6 @@ class Decoder:
                 self._stop()
             elif code == OFFER:
                 self._offer(self._datum())
-            elif code == RECALLED:
-                self._recalled()
             else:
                 self._note(code, self._float())
 
@@ -62,7 +60,9 @@ class Decoder:
         else:
             caller = self.open[-1]
             if site is not None or caller.routine.kind == DRIVER or caller.routine.family == routine.family:
-                _adopt(caller, call)
+                if caller.children is None:
+                    caller.children = []
+                caller.children.append(call)
             else:
                 self.nested_searches += 1
         self.open.append(call)
@@ -104,15 +104,6 @@ class Decoder:
         """An exception can strike before a call has reported its end."""
         while len(self.open) > depth:
             self.open.pop().is_done = True
-
-    def _recalled(self) -> None:
-        site = self._catalogue.sites[self._integer()]
-        call = Call(site.routine, site, self._datum())
-        call.result = self._datum()
-        call.is_done = call.is_recalled = True
-        if self.open:
-            _adopt(self.open[-1], call)
-            self.waiting += 1
 
     def _stop(self) -> None:
         way = self._catalogue.ways[self._integer()]
@@ -186,10 +177,3 @@ class Decoder:
     def _float(self) -> float:
         self._at += 8
         return read_f64_le(self._bytes, self._at - 8)
-
-
-def _adopt(caller: Call, call: Call) -> None:
-    if caller.children is None:
-        caller.children = [call]
-    else:
-        caller.children.append(call)

@@ -12,6 +12,7 @@ from treeviz.capturing.project import Function, Project
 from treeviz.capturing.sides import improvement, votes
 from treeviz.capturing.syntax import (
     arguments,
+    called_name,
     constant_number,
     is_minus,
     is_not,
@@ -25,6 +26,7 @@ from treeviz.capturing.unit import Unit
 
 _SEARCH_NAME = re.compile(r"mini_?max|min_?max|nega_?(max|scout)|alpha_?beta|expecti", re.IGNORECASE)
 _PLAYER_NAME = re.compile(r"player|turn|side|colou?r|opponent|mover|maximi[sz]", re.IGNORECASE)
+_OPPONENT = re.compile(r"other|opp|enemy|rival|foe|switch|swap|flip|next", re.IGNORECASE)
 
 
 class Discovery:
@@ -200,6 +202,12 @@ def _passes_result_on(flow: Flow) -> bool:
     return bool(flow.choices)
 
 
+def _returns_on_result(flow: Flow) -> bool:
+    """`if outcome(child) == LOSS: return WIN`."""
+    returns = [node for node in flow.nodes if isinstance(node, ast.Return) and flow.loops_around(node)]
+    return any(flow.carries(guard.test) for node in returns for guard in flow.guards(node))
+
+
 def _only_collects(unit: Unit) -> bool:
     arithmetic = Arithmetic(unit)
     compares = any(isinstance(node, ast.If) and unit.flow.carries(node.test) for node in unit.flow.nodes)
@@ -218,7 +226,9 @@ def _is_game_search(family: list[Unit]) -> bool:
         return True
     is_named = any(_SEARCH_NAME.search(unit.function.name) for unit in family)
     if not any(unit.flow.choices for unit in family):
-        return is_named
+        return is_named or any(
+            unit.loops and _returns_on_result(unit.flow) and _changes_player(unit) for unit in family
+        )
     weights = [vote for unit in family for vote in votes(unit.flow).values()]
     return (
         is_named
@@ -239,16 +249,35 @@ def _changes_player(unit: Unit) -> bool:
             is_swapped = place(argument) != parameter and place(given.get(place(argument), call)) == parameter
             is_flag = isinstance(argument, ast.Constant) and isinstance(argument.value, bool) and unit.flow.guards(call)
             is_another = _PLAYER_NAME.search(parameter) and (place(argument) != parameter or not adds_up)
-            if is_flipped or is_swapped or is_flag or is_another:
+            if is_flipped or is_swapped or is_flag or is_another or _is_opponent_of(parameter, argument):
                 return True
     attributes = [node.attr for node in unit.flow.nodes if isinstance(node, ast.Attribute)]
     return not adds_up and any(map(_PLAYER_NAME.search, attributes))
 
 
+def _is_opponent_of(name: str, argument: ast.expr) -> bool:
+    """`3 - player`, `other(player)`, `OTHER[player]` or `"O" if player == "X" else "X"`."""
+    if isinstance(argument, ast.BinOp):
+        return (
+            isinstance(argument.op, ast.Sub)
+            and constant_number(argument.left) in (1, 3)
+            and place(argument.right) == name
+        )
+    if isinstance(argument, ast.Call):
+        return [place(given) for given in argument.args] == [name] and bool(_OPPONENT.search(called_name(argument)))
+    if isinstance(argument, ast.Subscript):
+        return place(argument.slice) == name and bool(_OPPONENT.search(place(argument)))
+    return (
+        isinstance(argument, ast.IfExp)
+        and name in mentions(argument.test)
+        and name not in mentions(argument.body) | mentions(argument.orelse)
+    )
+
+
 def _root_loops(unit: Unit, call: ast.Call) -> list[Loop]:
     """The loops around a call that try the moves of one position, as opposed to passes, turns or test cases."""
     flow = unit.flow
-    if any(_has_root(callee) for callee in unit.callees[call]):
+    if any(_has_root(callee) for callee in unit.callees[call]) or _tries_listed_positions(unit, call):
         return []
     found: list[Loop] = []
     for loop in reversed(flow.loops_around(call)):
@@ -264,6 +293,17 @@ def _root_loops(unit: Unit, call: ast.Call) -> list[Loop]:
             break
         found.insert(0, loop)
     return found if found and _weighs_results(unit, found[0]) else []
+
+
+def _tries_listed_positions(unit: Unit, call: ast.Call) -> bool:
+    """Whether whole searches, which answer with a value and a move, are run on positions that the source lists."""
+    flow, loops = unit.flow, unit.flow.loops_around(call)
+    if len(loops) != 1 or loops[0].iterable is None or loops[0].target is None:
+        return False
+    targets = getattr(flow.parent[call], "targets", [])
+    uses_both = bool(targets) and isinstance(targets[0], ast.Tuple) and "_" not in mentions(targets[0])
+    is_listed = isinstance(loops[0].iterable, ast.Tuple | ast.List) or place(loops[0].iterable).isupper()
+    return uses_both and is_listed and not mentions(loops[0].target).isdisjoint(map(place, call.args))
 
 
 def _has_root(unit: Unit) -> bool:

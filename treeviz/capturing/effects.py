@@ -8,13 +8,13 @@ from treeviz.capturing.project import Function, Project
 from treeviz.capturing.syntax import (
     called_name,
     constant_number,
+    end,
     first_name,
     last_name,
     mentions,
-    end,
     own_nodes,
-    start,
     place,
+    start,
     within,
 )
 from treeviz.capturing.unit import Unit

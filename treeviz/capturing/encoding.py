@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from typing import Any, Final
+from typing import Any, Final, final
 
 from librt.strings import BytesWriter, write_f64_le, write_i32_le, write_i64_le
 from mypy_extensions import i32, i64
@@ -24,7 +24,7 @@ from treeviz.capturing.facts import (
     WORD,
 )
 from treeviz.capturing.fingerprints import Hasher, mix
-from treeviz.capturing.shapes import CLOSED, MEMBER, PRINTED, RECORD, SCALAR, attributes, field_names, shape_of
+from treeviz.capturing.shapes import CLOSED, MEMBER, PRINTED, RECORD, SCALAR, attributes, shape_of
 
 _MOST_KNOWN: Final = 100_000
 _MOST_PARTS: Final = 10
@@ -44,6 +44,7 @@ def as_number(value: Any) -> float:
     return float(value) if shape_of(value) == SCALAR else _NAN
 
 
+@final
 class Encoder:
     def __init__(self) -> None:
         self.out = BytesWriter()
@@ -57,13 +58,13 @@ class Encoder:
             self._known = {}
 
     def put_position(self, value: object, fingerprint: i64, is_readable: bool) -> None:
-        if not self._put_small(value) and self._put_number_of(fingerprint):
+        if not self.put_small(value) and self._put_number_of(fingerprint):
             text = position_text(value) if is_readable else "…"
             self._describe(value, fingerprint, is_readable, text, 0)
 
     def put(self, value: object, hasher: Hasher, levels: i64) -> None:
         """A move or a result, with its parts as far down as `levels`."""
-        if self._put_small(value):
+        if self.put_small(value):
             return
         fingerprint = hasher.fingerprint(value)
         is_readable = not hasher.gave_up
@@ -82,7 +83,7 @@ class Encoder:
                 self._put_text(names[index])
                 self.put(parts[index], hasher, levels - 1)
 
-    def _put_small(self, value: object) -> bool:
+    def put_small(self, value: object) -> bool:
         if value is None:
             write_i32_le(self.out, NONE)
         elif isinstance(value, bool):
@@ -142,22 +143,3 @@ def _parts(value: Any) -> tuple[list[str], list[Any]]:
     if len(fields) > _MOST_PARTS:
         return _PLACES, []
     return [move_text(name) for name in fields], list(fields.values())
-
-
-class Slot:
-    """A variable that may hold part of the position, or an attribute of one."""
-
-    def __init__(self, number: i32, path: str, depth: i64) -> None:
-        self.number, self.path, self.depth = number, path, depth
-        self.fields: dict[str, Slot] = {}
-        self.too_large: object = self  # the last value that was, so that it is not tried at every call
-
-
-def fields_of(value: object, depth: i64) -> dict[str, Any] | None:
-    """The attributes of a value that is worth a slot for each: the turn is then told from the board."""
-    if depth >= 3 or value is None or isinstance(value, (list, int, str, float, dict)):
-        return None
-    if isinstance(value, tuple):
-        names = field_names(value)
-        return dict(zip(names, value, strict=False)) if names else None
-    return attributes(value) if not isinstance(value, (set, frozenset)) and shape_of(value) == RECORD else None

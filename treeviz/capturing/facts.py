@@ -12,15 +12,14 @@ MESSAGES: Final = -1  # pickled (topic, content)
 
 CALL: Final = 0  # depth, plan, site, item, alpha, beta, remaining depth, then (slot, datum) until END
 RETURN: Final = 1  # depth, exit (0 after an exception), result, alpha, beta, kept, then changed slots until END
-RECALLED: Final = 2  # site, item, result: a cache around the function answered in its place
-CLOCK: Final = 3  # seconds
-SIDE: Final = 4  # side
-SCALE: Final = 5  # the factor of the last child's value
-OFFER: Final = 6  # datum: a name for the last child's move
-STOP: Final = 7  # exit, whether more is skipped than is named, then items until END
-STAND: Final = 8  # the stand-pat value
-UNSEEN: Final = 9
-EXPIRED: Final = 10
+CLOCK: Final = 2  # seconds
+SIDE: Final = 3  # side
+SCALE: Final = 4  # the factor of the last child's value
+OFFER: Final = 5  # datum: a name for the last child's move
+STOP: Final = 6  # exit, whether more is skipped than is named, then items until END
+STAND: Final = 7  # the stand-pat value
+UNSEEN: Final = 8
+EXPIRED: Final = 9
 
 END: Final = -1
 NEW: Final = -2  # number, fingerprint, kind, value, text, count of parts, then (name, datum) for each

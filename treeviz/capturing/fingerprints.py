@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from typing import Any, Final
+from typing import Any, Final, final
 
 from mypy_extensions import i64
 
@@ -64,6 +64,7 @@ def of_sequence(fingerprints: list[int]) -> i64:
     return state
 
 
+@final
 class Hasher:
     """Leaves out the attributes in `ignored`, and those that are named like caches and histories."""
 

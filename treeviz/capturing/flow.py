@@ -199,10 +199,13 @@ class Flow:
     def _is_choice(self, node: ast.Compare | ast.Call) -> bool:
         if isinstance(node, ast.Compare):
             return isinstance(node.ops[0], ORDERINGS)
+        guard = self.statement(node)
+        if isinstance(guard, ast.If) and node in within([guard.test]) and sum(map(self.carries, node.args)) > 1:
+            return called_name(node) != "isclose"  # such as `if is_better(score, best)`
         names = {called_name(node)} | {last_name(name) for name in self.sources(node.func)}
         if isinstance(node.func, ast.Attribute):
             names = {node.func.attr}
-        return not names.isdisjoint(MAXIMA | MINIMA | SORTS | {"gt", "lt", "ge", "le", "better", "is_better"})
+        return not names.isdisjoint(MAXIMA | MINIMA | SORTS)
 
     @cached_property
     def valued(self) -> set[str]:

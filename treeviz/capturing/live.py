@@ -99,5 +99,4 @@ class capture:
         self._watcher.stop()
         self._swap.undo()
         PROBE.finish()
-        PROBE.forget_plans()
         self._reader.join()

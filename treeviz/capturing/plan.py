@@ -34,7 +34,7 @@ _ids = count(1)
 
 
 def new_id() -> int:
-    """For a plan, a call site, an exit or a loop. No two in one process are alike."""
+    """For a plan, a call site or an exit. No two in one process are alike."""
     return next(_ids)
 
 
@@ -48,6 +48,7 @@ class CallSite:
     repeats: bool = False  # searches the last move again
     may_keep_turn: bool = False  # the source shows how the same player could move again
     keeps_mover: bool = False  # the player who makes the move is handed on unchanged
+    guesses_window: bool = False  # a driver narrows the root's window around an earlier result
     is_opaque: bool = False
     loops: int = 0
     label_paths: list[tuple[int, ...]] = field(default_factory=list)  # the move, within the loops' items

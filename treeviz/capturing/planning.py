@@ -18,15 +18,31 @@ from treeviz.capturing.edits import PROBE_NAME, Edits, Rewriter, read
 from treeviz.capturing.effects import Effects
 from treeviz.capturing.exits import Evidence, Exits
 from treeviz.capturing.flow import Loop
-from treeviz.capturing.plan import CLOSED, DRIVER, NO_SIDE, NULL, PASS, PLAIN, SEARCH, CallSite, Exit, Plan, new_id
+from treeviz.capturing.plan import (
+    ANY_SLOT,
+    CLOSED,
+    DRIVER,
+    LOOKED_UP,
+    NO_SIDE,
+    NULL,
+    PASS,
+    PLAIN,
+    SEARCH,
+    WHOLE,
+    CallSite,
+    Exit,
+    Plan,
+    new_id,
+)
 from treeviz.capturing.project import Function, Project
 from treeviz.capturing.sides import BACKUP, SideTest, side_tests, votes
-from treeviz.capturing.syntax import alternatives, end, first_name, last_name, mentions, place, start, within
+from treeviz.capturing.syntax import JUMPS, alternatives, end, first_name, last_name, mentions, place, start, within
 from treeviz.capturing.unit import Unit
 from treeviz_traces.vocabulary import CHANCE, MAX, MIN
 
 _PLAIN_DECORATORS = {"staticmethod", "classmethod"}
 _CONTEXT_LINES = 2
+_BORROWED_LOOPS = 16  # where the numbers start for loops that run in another function's frame
 
 
 class Family:
@@ -39,6 +55,11 @@ class Family:
         self.effects = Effects(project, [*units, *handed_over])
         self.evidence = Evidence(units, self.effects)
         self.arithmetic = {unit: Arithmetic(unit) for unit in units}
+        self.compares_values = any(
+            unit.flow.choices or each.is_boolean or each.sums
+            for unit, each in self.arithmetic.items()
+            if unit.kind == SEARCH
+        ) or all(unit.kind != SEARCH for unit in units)
         self.tests = {unit: [] if self._negates(unit) else side_tests(unit.flow, False) for unit in units}
         self.sides = {unit: self._fixed_side(unit) for unit in units}
         self._find_second_player()
@@ -97,7 +118,10 @@ class Planner:
         self._arithmetic, self._answers = family.arithmetic[unit], Answers(unit)
         self._exits = Exits(unit, family.evidence, [test.test for test in family.tests[unit]])
         self._nodes = within([unit.region]) if unit.region else set(unit.flow.nodes)
-        self._loop_ids = {loop: new_id() for loop in self._stoppable_loops()}
+        self._loop_ids = {
+            loop: number + (_BORROWED_LOOPS if unit.is_borrowed else 0) if isinstance(loop.node, ast.For) else -1
+            for number, loop in enumerate(self._stoppable_loops())
+        }
         function = unit.function
         first, last = _span(unit.region or function.node, len(function.module.lines))
         source = {line: function.module.lines[line - 1] for line in range(first, last + 1)}
@@ -132,11 +156,28 @@ class Planner:
             if site.kind in (NULL, PASS) and unit.is_negamax and not site.may_negate:
                 site.negates = negates or turns_window(unit, call)
             site.keeps_mover = unit.kind == SEARCH and negates and keeps_mover(unit, call)
-            site.is_opaque = arithmetic.is_opaque
+            site.is_opaque = arithmetic.is_opaque or not self._family.compares_values
+            window = [value for callee, name, value in unit.handed(call) if name in callee.roles.window]
+            site.guesses_window = unit.kind == DRIVER and any(map(self._flow.carries, window))
             self.plan.sites.append(site)
             self.edits.announce(call, "at", site.id, read(item_of(unit, call, site, offered)))
-            if any(callee.function.decorators - _PLAIN_DECORATORS for callee in unit.callees[call]):
-                self.edits.wrap(call, "back")
+
+    def plan_cached_calls(self, planners: Mapping[Unit, "Planner"]) -> None:
+        """A decorator may answer a call from a cache. The caller then reports it, from the arguments."""
+        for call in self.unit.sites:
+            callee = self.unit.callees[call][0]
+            if callee.kind == SEARCH and callee in planners and callee.function.decorators - _PLAIN_DECORATORS:
+                theirs, roles = planners[callee], callee.roles
+                names = [roles.alpha, roles.beta or roles.bound, roles.depth, *theirs.parameters_of_state()]
+                for name, argument in callee.function.bind(call).items():
+                    if name in names and not isinstance(argument, ast.Starred):
+                        self.edits.wrap(argument, "given", names.index(name))
+                hit = theirs._new_exit(theirs.plan.line, LOOKED_UP)
+                hit.value_slots = [WHOLE, ANY_SLOT]
+                self.edits.wrap(call, "back", theirs.plan.id, hit.id, len(names))
+
+    def parameters_of_state(self) -> list[str]:
+        return [name for name in self.plan.state if name not in self._outer]
 
     def _plan_values(self) -> None:
         plan, arithmetic, edits = self.plan, self._arithmetic, self.edits
@@ -169,7 +210,7 @@ class Planner:
         for offer in self._answers.offers:
             edits.wrap(offer, "offer")
         for loop, number in self._loop_ids.items():
-            if isinstance(loop.node, ast.For):
+            if isinstance(loop.node, ast.For) and any(isinstance(node, JUMPS) for node in ast.walk(loop.node)):
                 edits.wrap(loop.node.iter, "begin", number)
             elif isinstance(loop.node, ast.While):
                 self._plan_condition(loop.node)
@@ -183,6 +224,8 @@ class Planner:
                 edits.wrap(test, "expired", outcome)
         for assignment in self._nodes.intersection(exits.unseen_values()):
             edits.insert_after(assignment, "unseen")
+        for choice in self._nodes.intersection(self._answers.free_choices()):
+            edits.insert_before(choice, "unseen")
         if unit.kind == SEARCH:
             plan.narrows = exits.narrows()
             self._plan_stand_pat()
@@ -296,18 +339,24 @@ class Planner:
                 yield loop
 
     def _last_loop_statements(self) -> set[ast.stmt]:
+        """The loops after which the function may still do something, such as play its move."""
         statements = {self._flow.statement(loops[0].whole) for loops in self.unit.move_loops.values() if loops}
         return {
             statement
             for statement in statements
-            if self._flow.following(statement) and statement is not self.unit.region and not self.unit.is_borrowed
+            if statement is not self.unit.region and not self.unit.is_borrowed
+            if not all(
+                _only_returns(later)
+                for later in self._flow.nodes
+                if isinstance(later, ast.stmt) and start(later) > end(statement)
+            )
         }
 
     def add_frame(self) -> None:
         """After the edits are in: open the frame before the code, and close it whatever ends the code."""
         unit, plan, edits, roles = self.unit, self.plan, self.edits, self.plan.roles
         window = [read(name or "None") for name in (roles.alpha, roles.beta or roles.bound)]
-        state = [name for name in plan.state if name not in self._outer]
+        state = self.parameters_of_state()
         outer = (
             read(f"lambda: {_listed([roles.limit or 'None', *self._outer])}") if roles.limit or self._outer else None
         )
@@ -334,7 +383,9 @@ def instrument_units(project: Project, units: list[Unit], overrides: Mapping[str
         family = Family(project, [unit for unit in units if unit.family == number])
         planners += [Planner(unit, family, overrides) for unit in family.units]
     by_function: dict[Function, list[Planner]] = {}
+    by_unit = {planner.unit: planner for planner in planners}
     for planner in planners:
+        planner.plan_cached_calls(by_unit)
         by_function.setdefault(planner.unit.function, []).append(planner)
     for function, own in by_function.items():
         Rewriter([planner.edits for planner in own]).generic_visit(function.node)
@@ -353,6 +404,10 @@ def _block_of(unit: Unit) -> tuple[list[ast.stmt], int, int]:
     blocks = [getattr(holder, field, []) for field in ("body", "orelse", "finalbody")]
     block = next(block for block in blocks if unit.region in block)
     return block, block.index(unit.region), block.index(unit.region) + 1
+
+
+def _only_returns(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Return) and not any(isinstance(node, ast.Call) for node in ast.walk(statement))
 
 
 def _span(node: ast.AST, lines: int) -> tuple[int, int]:

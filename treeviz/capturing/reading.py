@@ -7,7 +7,7 @@ from typing import Final, final
 
 from mypy_extensions import i64
 
-from treeviz.capturing.calls import BOARD, MOVER, NO_DATUM, Call, Catalogue, Datum, Site, joined
+from treeviz.capturing.calls import BOARD, MOVER, NO_DATUM, Call, Catalogue, Datum, Routine, Site, Way, joined
 from treeviz.capturing.facts import CONTAINER, FLAG, NOTHING, NUMBER, TUPLE
 from treeviz.capturing.fingerprints import mix
 from treeviz.capturing.plan import ANY_SLOT, FORWARD, SEARCH, WHOLE
@@ -128,6 +128,34 @@ class Positions:
 
 
 @final
+class Lines:
+    """The codes of places in the source. A function's source goes into the trace when it is first named."""
+
+    def __init__(self, writer: EventWriter) -> None:
+        self._writer = writer
+
+    def of_routine(self, routine: Routine) -> i64:
+        if routine.code == 0:
+            self._writer.add_source(routine.plan.file, routine.plan.source)
+            routine.code = self._writer.site(routine.plan.file, routine.plan.line, routine.plan.name)
+        return routine.code
+
+    def _of_line(self, routine: Routine, line: int) -> i64:
+        self.of_routine(routine)
+        return self._writer.site(routine.plan.file, line, routine.plan.name)
+
+    def of_site(self, site: Site) -> i64:
+        if site.code == 0:
+            site.code = self._of_line(site.routine, site.line)
+        return site.code
+
+    def of_way(self, way: Way) -> i64:
+        if way.code == 0:
+            way.code = self._of_line(way.routine, way.line)
+        return way.code
+
+
+@final
 class Moves:
     """The names of moves in the trace, and which of them a call answered with."""
 
@@ -177,15 +205,21 @@ class Moves:
     def _unmatched(self, call: Call, children: list[Call], candidates: list[Datum]) -> i64:
         if any(_is_blank(candidate) for candidate in candidates):
             return UNKNOWN_MOVE if call.routine.plan.is_region else NO_MOVE
-        for child in children:
+        answer = (
+            candidates[0].parts[0]
+            if _is_line(candidates, children) and candidates[0].kind == CONTAINER and candidates[0].parts
+            else joined(candidates)
+        )
+        is_reply = answer.kind != NUMBER and any(_holds(child.result, answer) for child in children)
+        for child in [] if is_reply else children:
             site = child.site
             if site is None or site.is_numbered or call.routine.renames_moves:
                 return UNKNOWN_MOVE
-            move, answer = move_datum(site, child.item), joined(candidates)
+            move = move_datum(site, child.item)
             if move.kind != answer.kind or len(move.parts) != len(answer.parts):
                 return UNKNOWN_MOVE
-        self.answer = joined(candidates)
-        return self.label(self.answer)
+        self.answer = answer
+        return self.label(answer)
 
 
 def _returned_moves(call: Call, slots: list[str]) -> list[Datum]:
@@ -243,6 +277,10 @@ def _is_line(candidates: list[Datum], children: list[Call]) -> bool:
         return True
     move = move_datum(site, children[0].item)
     return any(line.parts and len(line.parts[0].parts) == len(move.parts) for line in candidates)
+
+
+def _holds(result: Datum, move: Datum) -> bool:
+    return any(part.fingerprint == move.fingerprint for part in result.parts)
 
 
 def _is_blank(move: Datum) -> bool:

@@ -39,7 +39,8 @@ class Capture:
             {"found": self.found, "remarks": self.remarks, "cut_short": bool(self._interpreter.failure)}
         )
         try:
-            return self._recording.trace
+            trace = self._recording.trace
+            return trace if len(trace) else None
         except TreevizError as error:
             self._warn(str(error))
         except OSError:  # the draft of a file that could not be written is gone

@@ -73,7 +73,12 @@ def run(
 
     status = TIMED_OUT if watchdog.has_fired else 128 - status if status < 0 else status
     return RunReport(
-        status, watchdog.has_fired, trace, trace and check(trace), capture.found, remarks + capture.remarks
+        status,
+        watchdog.has_fired,
+        trace,
+        None if trace is None else check(trace),
+        capture.found,
+        remarks + capture.remarks,
     )
 
 

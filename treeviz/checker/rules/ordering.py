@@ -22,7 +22,7 @@ POOR_ORDERING: Final = Rule(
         first.""",
     faulty="moves.sort(key=score_after, reverse=True)",
     mended="moves.sort(key=score_after, reverse=maximising)",
-    allowed="a search of under 1,000 nodes, and one that would keep half its nodes with each cutting move first.",
+    allowed="a search of under 400 nodes, and one that would keep 60% of its nodes with each cutting move first.",
     needs="no node has a recorded window or a cutoff",
     echo_of=(
         "state-not-restored",
@@ -34,8 +34,8 @@ POOR_ORDERING: Final = Rule(
     ),
 )
 
-_LEAST_NODES: Final = 1000
-_LEAST_SHARE_SAVED: Final = 0.5
+_LEAST_NODES: Final = 400
+_LEAST_SHARE_SAVED: Final = 0.4
 _LOPSIDED: Final = 0.25  # between the two sides' shares of first-move cutoffs
 
 

@@ -77,6 +77,8 @@ class Windows(Inspector):
             return
         if node.traits & UNJUDGED or node.side == CHANCE:
             return
+        if node.marks & ASPIRATION and node.ply == 0 and self.ledger.is_captured:
+            self._judge_guess(node)
         if node.traits & HAS_WINDOW and (node.floor != node.alpha or node.ceiling != node.beta):
             self._judge_narrowing(node)
         visits = self.ledger.visits
@@ -91,6 +93,22 @@ class Windows(Inspector):
                         self._judge_child(node, child, won, allowed)
                 won = max(won, child.worth)
             allowed = max(allowed, child.worth)
+
+    def _judge_guess(self, root: Visit) -> None:
+        """The last pass may not end outside a window that was only guessed, if its result is the answer."""
+        ledger = self.ledger
+        is_answer = ledger.pass_number == ledger.passes and ledger.result.value == root.value * root.sign
+        if not is_answer or root.alpha < root.value < root.beta:
+            return
+        toward = 1.0 if root.value >= root.beta else -1.0
+        tally = ledger.suspect(self._wrong, root, root.call_site, 0, toward * root.sign, toward * root.value, 0)
+        if tally.is_new:
+            tally.explain(
+                f"The last pass returned {root.say(root.value)}, outside the window "
+                f"{root.say_window(root.alpha, root.beta)} that was guessed for it. That is only a bound, yet it is "
+                "the answer.",
+                "When a pass ends at or outside its window, search again with a wider one.",
+            )
 
     def _judge_child(self, node: Visit, child: Visit, won: float, allowed: float) -> None:
         is_lowered = above(node.ceiling, child.high)

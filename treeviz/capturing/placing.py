@@ -1,0 +1,113 @@
+"""A node's sign, side, window and key."""
+
+# Compiled by mypyc.
+
+from math import inf
+from typing import Final, final
+
+from mypy_extensions import i64
+
+from treeviz.capturing.calls import Call, Routine
+from treeviz.capturing.plan import (
+    NO_SIDE,
+    ROOT_LOOP,
+)
+from treeviz.capturing.reading import (
+    Positions,
+    is_forwarder,
+)
+from treeviz.capturing.steps import Step
+from treeviz_traces.vocabulary import (
+    CHANCE,
+    MAX,
+    MIN,
+    NEGATED,
+    QUIESCENCE,
+    SCOUT,
+    TURN_KEPT,
+)
+
+_INFINITY: Final[float] = inf
+
+
+@final
+class Placer:
+    def __init__(self, positions: Positions) -> None:
+        self._positions = positions
+
+    def place(self, step: Step) -> None:
+        call, parent = step.call, step.parent
+        routine = call.routine
+        step.mover = self._positions.mover(call) or step.mover
+        is_same_mover = parent is not None and step.mover != 0 and step.mover == parent.mover
+        if parent is not None:
+            if routine.is_negamax and step.is_move and parent.side == MAX and not step.is_turned:
+                is_other_mover = step.mover != 0 and parent.mover != 0 and not is_same_mover and routine.has_named_mover
+                is_loop = routine.has_loops and routine.side == MAX and call.side != CHANCE
+                step.is_turned = is_loop and (is_other_mover or not step.may_keep_turn)
+            if (parent.marks & NEGATED != 0) != step.is_turned:
+                step.marks |= NEGATED
+        is_side_seen = self._settle_side(step)
+        if parent is not None and step.is_move and call.children and is_side_seen:
+            site = step.edge.site
+            is_same_side = step.root_side() == parent.root_side() != CHANCE and (
+                not step.may_keep_turn or parent.call.routine.has_no_extra_turns
+            )
+            is_same_player = site is not None and site.keeps_mover and (is_same_mover or not step.mover)
+            is_same_player = is_same_player or (step.is_turned and is_same_mover and routine.has_named_mover)
+            if (is_same_side or is_same_player) and (
+                parent.call.routine.kind != ROOT_LOOP or parent.call.routine.chooses_move
+            ):
+                step.marks |= TURN_KEPT
+        step.alpha, step.beta = _window(routine, step.side, call.alpha, call.beta)
+        if routine.has_null_window:
+            step.marks |= SCOUT
+        if routine.is_quiescence:
+            step.marks |= QUIESCENCE
+            step.depth = 0.0
+        step.key = self._positions.key(call, step.mover)
+
+    def _settle_side(self, step: Step) -> bool:
+        """Say whether the program showed the side, or it had to be supposed."""
+        call, parent = step.call, step.parent
+        routine = call.routine
+        step.side = call.side if call.side != NO_SIDE else routine.side
+        if step.side != NO_SIDE:
+            if step.mover and call.side != NO_SIDE:
+                routine.sides[step.mover] = step.side
+            return True
+        if routine.is_negamax and routine.side != NO_SIDE:
+            return False
+        step.side = routine.sides.get(step.mover, NO_SIDE)
+        if step.side == NO_SIDE:
+            while parent is not None and parent.side == CHANCE:
+                parent = parent.parent
+            if parent is None:
+                step.side = self._root_side(call)
+            else:
+                step.side = parent.root_side() if step.marks & NEGATED else 1 - parent.root_side()
+        return False
+
+    def _root_side(self, root: Call) -> i64:
+        """A root loop that shows no preference is the opponent of most of its children."""
+        if root.routine.kind != ROOT_LOOP:
+            return root.routine.first_side
+        lean: i64 = 0
+        for edge in root.children or []:
+            call, is_turned = edge, edge.site is not None and edge.site.negates != (edge.scale < 0)
+            while is_forwarder(call) and call.children:
+                call = call.children[-1]
+                is_turned ^= call.site is not None and call.site.negates
+            side = call.side if call.side != NO_SIDE else call.routine.side
+            if side == NO_SIDE:
+                side = call.routine.sides.get(self._positions.mover(call), call.routine.first_side)
+            lean += 1 if (side == MAX) != is_turned else -1
+        return MIN if lean > 0 else MAX
+
+
+def _window(routine: Routine, side: i64, alpha: float, beta: float) -> tuple[float, float]:
+    if routine.has_null_window:
+        return beta + routine.null_low, beta + routine.null_high
+    if routine.has_one_bound:
+        return (beta, _INFINITY) if side == MIN else (-_INFINITY, beta)
+    return alpha, beta
