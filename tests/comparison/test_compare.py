@@ -124,6 +124,49 @@ def test_one_change_gets_all_the_blame(first, second, cause):
     assert f"All of the difference comes from {cause} " in report.notes()[0]
 
 
+def log(tmp_path, name, *events):
+    """A root whose one move, "a", is recorded as `events`."""
+    rows = [{"event": "ENTER", "depth": 2}, *events, {"event": "EXIT", "value": 1}]
+    (tmp_path / name).write_text("\n".join(map(json.dumps, rows)))
+    return tmp_path / name
+
+
+ENTER, EXIT = {"event": "ENTER", "move": "a"}, {"event": "EXIT", "value": 1}
+LEAF, X, Y = ({"event": "LEAF", "move": move, "value": 1} for move in "axy")
+NULL = {"event": "LEAF", "value": 5, "marks": ["null move"]}
+
+
+@pytest.mark.parametrize(
+    ("searched", "skipped", "cause"),
+    [
+        ([ENTER, X | {"marks": ["quiescence"]}, EXIT], [LEAF], "quiescence"),
+        ([ENTER, X, EXIT], [LEAF | {"marks": ["reduced"]}], "reductions"),
+        ([ENTER, NULL, X, EXIT], [ENTER, X, EXIT], "null moves"),
+        ([ENTER, NULL, X, EXIT], [ENTER, NULL, EXIT | {"reason": "null move"}], "null moves"),
+        (
+            [ENTER, X, Y, EXIT],
+            [ENTER, {"event": "PRUNED", "move": "x", "reason": "futility"}, Y, EXIT],
+            "forward pruning",
+        ),
+        ([ENTER, X, EXIT], [LEAF | {"depth": 1}], "early returns"),
+        ([ENTER, X, Y, EXIT], [ENTER, Y, EXIT], "move lists"),
+    ],
+)
+def test_selective_search_is_named(tmp_path, searched, skipped, cause):
+    first, second = log(tmp_path, "a.jsonl", *searched), log(tmp_path, "b.jsonl", *skipped)
+    assert causes(treeviz.compare(first, second)) == {cause: -1}
+    assert causes(treeviz.compare(second, first)) == {cause: 1}
+
+
+def test_another_value_that_causes_a_cutoff_is_named():
+    assert causes(treeviz.compare(recorded([[3], [4, 5]]), recorded([[3], [2, 5]]))) == {"values": -1}
+
+
+def test_an_order_so_bad_that_nothing_is_cut_is_still_an_order():
+    worst, best = (treeviz.search([[1, 2], [3, 4]], f"alphabeta:order={order}").trace for order in ("worst", "best"))
+    assert causes(treeviz.compare(worst, best)) == {"move order": -1}
+
+
 def test_a_strict_cutoff_is_told_from_a_wide_window():
     assert causes(compare([[3, 4], [3, 9, 9]], {}, {"strict": True})) == {"cutoffs": 2}
 

@@ -95,7 +95,10 @@ def test_mcts_counts_distinct_paths_and_shares_over_time():
 def test_mcts_beside_mcts_and_beside_alpha_beta():
     first = simulated("0", "1", "00", "01")
     assert treeviz.compare(first, simulated("0", "1", "00", "01")).first_divergence is None
-    assert treeviz.compare(first, simulated("0", "1", "10", "00")).first_divergence == ["0"]
+    parted = treeviz.compare(first, simulated("0", "1", "10", "00"))
+    assert parted.first_divergence == ["0"]
+    assert "the runs part in simulation 3, at [0]" in str(parted)
+    assert treeviz.compare(simulated("0", "1"), first).first_divergence == []
     beside = treeviz.compare(recorded(TEXTBOOK), first)
     assert (beside.nodes, beside.same_move, beside.same_scale) == ((11, 5), True, False)
     assert beside.by_cause[0][:3] == ("sampling", 6, 0)

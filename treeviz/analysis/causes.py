@@ -11,6 +11,8 @@ from treeviz.analysis.outline import ASIDE
 from treeviz.analysis.passes import pass_depths
 from treeviz.analysis.siblings import ABSENT
 from treeviz_traces import vocabulary as codes
+from treeviz_traces.rows import BATCH_ROWS
+from treeviz_traces.search import Search
 from treeviz_traces.store import Array
 
 
@@ -115,7 +117,6 @@ def _inner_causes(alignment: Alignment, searcher: ComparedSearch, skipper: Compa
     only_other = other_marks & ~own_marks
     is_quiescent = (own_marks | searcher.marks[gaps.row]) & codes.QUIESCENCE > 0
     is_stopped = (skipper.event[gaps.other] == codes.LEAF) & (reason != codes.STAND_PAT) & (reason != codes.CUTOFF)
-    never_cuts = not searcher.search.totals.cutoffs and not searcher.search.totals.pruned
     rules = [
         (reason == codes.LEFT_OUT, Cause.NOT_RECORDED),
         (skipper.search.is_mcts, Cause.SAMPLING),
@@ -127,7 +128,7 @@ def _inner_causes(alignment: Alignment, searcher: ComparedSearch, skipper: Compa
         (_has_depth_left(skipper, gaps.other, is_stopped & (reason == codes.NO_REASON)), Cause.EARLY_RETURNS),
         (is_stopped | ((other_marks & codes.QUIESCENCE > 0) & ~is_quiescent), Cause.DEPTH),
         ((reason != codes.CUTOFF) & (reason != codes.STAND_PAT), Cause.MOVE_LISTS),
-        (never_cuts, Cause.CUTOFFS),
+        (_cannot_cut(searcher.search), Cause.CUTOFFS),
         (gaps.context & TOO_EARLY > 0, Cause.MOVE_ORDER),
         (only_other & _NARROWING > 0, Cause.WINDOW),
         (gaps.context & REORDERED > 0, Cause.MOVE_ORDER),
@@ -137,6 +138,15 @@ def _inner_causes(alignment: Alignment, searcher: ComparedSearch, skipper: Compa
     rest = np.flatnonzero(causes == _UNDECIDED)
     causes[rest] = _cutoff_causes(alignment, searcher, skipper, gaps.other[rest])
     return causes
+
+
+def _cannot_cut(search: Search) -> bool:
+    """Plain minimax hands down no narrowed window. Alpha-beta does, even where a bad order gives it no cutoff."""
+    if search.totals.cutoffs or search.totals.pruned:
+        return False
+    rows = search.columns(["event", "alpha", "beta"], 0, BATCH_ROWS)
+    ends = np.abs([rows["alpha"], rows["beta"]])[:, rows["event"] != codes.EXIT]
+    return len(set(ends[~np.isnan(ends)].tolist())) < 2
 
 
 def _has_depth_left(side: ComparedSearch, rows: Array, asked: Array) -> Array:

@@ -57,7 +57,10 @@ def findings(report: Comparison) -> list[str]:
         return []
     found = [_main_cause(report)]
     if divergence.first is not None:
-        sentence = divergence.describe(divergence.first)
+        sentence = divergence.describe_first(divergence.first)
+        # A reason that the sentence before gave is not given twice.
+        what, _, why = sentence.rpartition(": ")
+        sentence = f"{what}." if what and (found[0] or "").endswith(why) else sentence
         found.append(f"First difference: {sentence[0].lower()}{sentence[1:]}")
     elif report.first_divergence is None:
         found.append("Both searched the same nodes, and their values agree.")

@@ -13,6 +13,7 @@ from treeviz.analysis.siblings import ABSENT
 from treeviz.reporting.wording import counted, number
 from treeviz_traces.errors import shorten
 from treeviz_traces.moves import format_moves
+from treeviz_traces.rows import BATCH_ROWS
 from treeviz_traces.store import Array
 from treeviz_traces.vocabulary import EXIT
 
@@ -25,6 +26,7 @@ class Divergence:
     def __init__(self, alignment: Alignment, same_position: bool | None) -> None:
         self._alignment = alignment
         self._same_position = same_position
+        self._by_simulation = all(side.search.is_mcts and side.scope.is_whole for side in alignment.sides)
 
     @cached_property
     def causes(self) -> Array:
@@ -39,8 +41,8 @@ class Divergence:
         alignment = self._alignment
         if self._same_position is False:
             return 0 if alignment.steps else None
-        if alignment.a.search.is_mcts and alignment.b.search.is_mcts and alignment.a.scope.is_whole:
-            return self._first_other_simulation()
+        if self._by_simulation:
+            return None if self._parting is None else self._parting_node(self._parting)
         lone_passes = alignment.gaps.step[alignment.gaps.other == ABSENT].tolist()
         step = alignment.next_difference(-1)
         while step is not None and step in lone_passes:
@@ -55,6 +57,13 @@ class Divergence:
 
     def cause_of(self, gap: int) -> Cause:
         return Cause(self.causes[gap])
+
+    def describe_first(self, step: int) -> str:
+        if not self._by_simulation or self._parting is None:
+            return self.describe(step)
+        longer = max((side.search for side in self._alignment.sides), key=lambda search: search.steps)
+        simulation = np.searchsorted(np.asarray(longer.structure.children(-1)), self._parting, side="right")
+        return f"The runs part in simulation {simulation:,}, at {self.place(step)}."
 
     def describe(self, step: int) -> str:
         """A sentence on the node that a step opens or closes."""
@@ -103,18 +112,25 @@ class Divergence:
         why = self.cause_of(gap).explain(searcher.letter, skipper.letter)
         return f"Only {searcher.letter} {what} ({counted(int(gaps.nodes[gap]), 'node')}): {why}."
 
-    def _first_other_simulation(self) -> int | None:
-        """Two runs of MCTS part where a simulation first takes another move, or gets another reward."""
-        alignment = self._alignment
-        size = min(side.search.steps for side in alignment.sides)
-        a, b = (side.search.columns(["event", "move", "value"], 0, size) for side in alignment.sides)
-        moves = [side.shared_codes.take(rows["move"]) for side, rows in zip(alignment.sides, (a, b), strict=True)]
-        differs = (a["event"] != b["event"]) | (np.abs(a["value"] - b["value"]) > 0)
-        differs |= (moves[0] != moves[1]) & (a["event"] != EXIT)
-        if not differs.any():
-            return None if alignment.a.search.steps == alignment.b.search.steps else 0
+    @cached_property
+    def _parting(self) -> int | None:
+        """The first step at which two runs of MCTS take another move or get another reward, or one ends."""
+        sides = self._alignment.sides
+        steps = [side.search.steps for side in sides]
+        for start in range(0, min(steps), BATCH_ROWS):
+            stop = min(start + BATCH_ROWS, *steps)
+            a, b = (side.search.columns(["event", "move", "value"], start, stop) for side in sides)
+            differs = sides[0].shared_codes.take(a["move"]) != sides[1].shared_codes.take(b["move"])
+            differs &= a["event"] != EXIT
+            differs |= (a["event"] != b["event"]) | (a["value"] < b["value"]) | (a["value"] > b["value"])
+            if differs.any():
+                return start + int(differs.argmax())
+        return None if steps[0] == steps[1] else min(steps)
+
+    def _parting_node(self, step: int) -> int:
+        alignment, search = self._alignment, self._alignment.a.search
         nodes = alignment.children(-1)
-        for move in alignment.a.search.node_at(int(differs.argmax())).path:
+        for move in search.node_at(step).path if step < search.steps else ():
             nodes = alignment.follow(nodes, move)
         return int(nodes[0]) if len(nodes) else 0
 

@@ -30,7 +30,8 @@ export class Story {
 
   /** @param {string[]} findings */
   showFindings(findings) {
-    const hint = "These are the finished trees. Press Play or → to watch both searches, step by step.";
+    const hint =
+      "These are the finished trees. Press Play or → to watch both searches step by step, or click a node to open it.";
     fill(this.text, ...findings.map((finding) => el("p", {}, finding)), el("p", { class: "muted" }, hint));
   }
 

@@ -117,7 +117,7 @@ class Comparison extends Explorer {
     if (showsResults && scene.selected == null) this.story.showFindings(summary.findings);
     else if (scene.selected == null) this.story.showStep(narration);
     this.story.follow(scene.selected ?? current, scene.selected != null);
-    remember({ step, node: scene.selected, path: null, difference: null });
+    remember({ ...this.props.pair, step, node: scene.selected, path: null, difference: null });
   }
 
   arrange() {
