@@ -96,6 +96,11 @@ class GrowingTree:
         first, last = own.searchsorted([start, stop])
         return list(own[max(0, first - 1) : last].tolist())
 
+    def activity(self, node: int) -> int:
+        """How many steps are the node's: nearly twice its visits, and known without reading an event."""
+        path = self._path[node]
+        return int(self._path_starts[path + 1] - self._path_starts[path])
+
     def row_at(self, node: int, step: int) -> Row | None:
         """The node's latest event, at or before a step."""
         steps = self.steps(node, step + 1, step + 1)
@@ -123,15 +128,17 @@ class GrowingTree:
         return self.node_at((start + int(self.search.structure.end[start])) // 2)
 
     def candidates(self, node: int, step: int) -> list[Candidate]:
-        """The children of a node at a step. The exploration term is NaN unless the search stated its formula."""
+        """The children of a node at a step."""
         parent = self.row_at(node, step) or self.row(node)
-        sign = -1 if parent.side == MIN else 1
-        found = []
-        for child in self.children(node):
-            row, prior = self.row_at(child, step), self.row(child).prior
-            visits, mean = (row.visits, sign * row.mean) if row else (0, nan)
-            found.append(Candidate(child, visits, mean, prior, self._exploration(parent.visits, visits, prior)))
-        return found
+        return [
+            self.candidate(child, parent, self.row_at(child, step), self.row(child).prior)
+            for child in self.children(node)
+        ]
+
+    def candidate(self, node: int, parent: Row, own: Row | None, prior: float) -> Candidate:
+        """The exploration term is NaN unless the search stated its formula."""
+        visits, mean = (own.visits, -own.mean if parent.side == MIN else own.mean) if own else (0, nan)
+        return Candidate(node, visits, mean, prior, self._exploration(parent.visits, visits, prior))
 
     def _exploration(self, parent_visits: int, visits: int, prior: float) -> float:
         rule, weight = self.search.info.get("selection"), self.search.info.get("exploration")
@@ -180,11 +187,11 @@ def narrate_simulation(tree: GrowingTree, step: int) -> Narration:
 
 def _selection(tree: GrowingTree, step: int) -> list[Part]:
     row, node = tree.row(step), tree.node_at(step)
-    parent, move = tree.parent(node), move_link(tree.name(node), node)
-    side = tree.row(step - 1).side
+    parent, move = tree.row(step - 1), move_link(tree.name(node), node)
+    side = parent.side
     if side == CHANCE:
         return ["Chance draws ", move, "."]
-    choice = next(child for child in tree.candidates(parent, step - 1) if child.node == node)
+    choice = tree.candidate(node, parent, row if row.event == ENTER else tree.row_at(node, step - 1), row.prior)
     prior = "" if isnan(choice.prior) else f", with a prior of {decimals(choice.prior)}"
     if node == step and row.event == LEAF:
         return [f"{PLAYERS[side]} tries ", move, f" for the first time{prior}."]

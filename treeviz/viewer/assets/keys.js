@@ -22,3 +22,11 @@ export function bindKeys(actions) {
   document.addEventListener("keydown", onKey);
   return () => document.removeEventListener("keydown", onKey);
 }
+
+/**
+ * A button that was clicked with the mouse gives up the focus, so that Space and Enter keep their usual meaning.
+ * @param {MouseEvent} event
+ */
+export function releaseFocus(event) {
+  if (event.detail) /** @type {Element} */ (event.target).closest("button")?.blur();
+}

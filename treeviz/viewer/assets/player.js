@@ -1,10 +1,10 @@
 /** The bar that steps, plays and scrubs through anything that has numbered steps. */
 
 import { el, grouped, iconButton, percent } from "./dom.js";
-import { bindKeys } from "./keys.js";
+import { bindKeys, releaseFocus } from "./keys.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 10, 30, 60];
-const ICONS = {
+export const ICONS = {
   first: "M2 2h2v12H2zM14 2v12L5 8z",
   back: "M10.5 2 12 3.5 7.5 8 12 12.5 10.5 14l-6-6z",
   play: "M4 2v12l10-6z",
@@ -41,7 +41,7 @@ export class Player {
     this.counter = el("span", { id: "step", style: `min-width: ${8 + 2 * grouped(this.last).length}ch` });
     this.element = el(
       "div",
-      { class: "player" },
+      { class: "player", onclick: releaseFocus },
       iconButton(ICONS.first, "First step (Home)", () => this.seek(0)),
       iconButton(ICONS.back, "Step back (Left)", () => this.seek(this.step - 1)),
       this.playButton,

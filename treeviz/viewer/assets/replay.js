@@ -6,7 +6,7 @@ import { Explorer } from "./explorer.js";
 import { findingsPanel } from "./findings-panel.js";
 import { showGoTo } from "./go-to.js";
 import { Inspector, logPanel } from "./inspector.js";
-import { bindKeys } from "./keys.js";
+import { bindKeys, releaseFocus } from "./keys.js";
 import { narrationView } from "./narration.js";
 import { nodePanel } from "./node-panel.js";
 import { bestLine } from "./nodes.js";
@@ -78,11 +78,7 @@ export class Replay extends Explorer {
       select: (node) => this.select(node),
       openSearch: (search, step) => this.openSearch(search, step),
     };
-    this.tree = new TreeView({
-      ...this.treeHandlers(),
-      onMore: (node) => this.showTable(node),
-    });
-
+    this.tree = new TreeView({ ...this.treeHandlers(), onMore: (node) => this.showTable(node) });
     this.story = el("div", { class: "story", "aria-live": "polite" });
     this.status = el("span", { class: "row" });
     this.panels = [overview(this.controls), numberLine((node) => this.selectLeafUnder(node))];
@@ -106,30 +102,10 @@ export class Replay extends Explorer {
       Log: logPanel(this.controls),
     };
     this.inspector = new Inspector(panels, state.tab, (tab) => host.onChange?.({ tab }));
-    const searches = host.searches ?? 1;
     this.element = el(
       "div",
-      { class: "replay" },
-      el(
-        "header",
-        {},
-        searches > 1 &&
-          searchStrip(
-            this.controls,
-            searches,
-            checking.then((findings) => findings.searches),
-          ),
-        el("h1", { title: summary.outcome }, summary.outcome),
-        el(
-          "span",
-          { class: "about", title: summary.about },
-          summary.about.startsWith(host.title)
-            ? summary.about
-            : [host.title, summary.about].filter(Boolean).join(" · "),
-        ),
-        this.status,
-        ...(host.actions ?? []),
-      ),
+      { class: "replay", onclick: releaseFocus },
+      this.headline(checking),
       host.notice && el("p", { class: "notice", role: "note" }, host.notice),
       el("section", { class: "stage" }, this.toolbar(), this.tree.element, this.panels[0].element),
       this.inspector.element,
@@ -142,7 +118,6 @@ export class Replay extends Explorer {
   destroy() {
     this.unbind();
     this.player.destroy();
-    this.host = { source: this.host.source, title: "" };
     this.element.remove();
   }
 
@@ -155,7 +130,6 @@ export class Replay extends Explorer {
     const selected = wanted != null && shown.nodes.has(wanted) ? wanted : null;
     const { layout, folded, summary } = this;
     const frame = { ...shown, step, selected, own, layout, folded, plies: summary.plies, flags: this.findings?.flags };
-
     this.frame = frame;
     this.tree.draw(frame);
     this.drawCrumbs(frame);
@@ -165,6 +139,23 @@ export class Replay extends Explorer {
     );
     for (const panel of [...this.panels, this.inspector]) panel.update(frame);
     this.host.onChange?.({ step, node: selected });
+  }
+
+  /** @param {Promise<Findings>} checking */
+  headline(checking) {
+    const { title, searches = 1, actions = [] } = this.host;
+    const { outcome, about } = this.summary;
+    const flagged = () => checking.then((findings) => findings.searches);
+    const described = about.startsWith(title) ? about : [title, about].filter(Boolean).join(" · ");
+    return el(
+      "header",
+      {},
+      searches > 1 && searchStrip(this.controls, searches, flagged()),
+      el("h1", { title: outcome }, outcome),
+      el("span", { class: "about", title: described }, described),
+      this.status,
+      ...actions,
+    );
   }
 
   toolbar() {
@@ -243,10 +234,10 @@ export class Replay extends Explorer {
 
   /** @param {number} node */
   async selectLeafUnder(node) {
-    for (let leaf = /** @type {number | undefined} */ (node); leaf != null && this.frame;) {
-      await this.select(leaf);
-      leaf = bestLine(this.frame.nodes, leaf).at(-1)?.id;
-    }
+    await this.select(node);
+// A window holds only so much of a line, so its end may have a line of its own.
+const end = this.frame && bestLine(this.frame.nodes, node).at(-1);
+if (end) await this.selectLeafUnder(end.id);
   }
 
   /** @param {number} levels */

@@ -1,12 +1,11 @@
 /** The searches of a trace, with marks on those that have findings or a sharp fall in value. */
 
 import { el, fill, grouped, iconButton } from "./dom.js";
+import { ICONS } from "./player.js";
 
 /** @import {Controls} from "./types.js" */
 
 const MOST_CELLS = 24;
-const PREVIOUS = "M10.5 2 12 3.5 7.5 8 12 12.5 10.5 14l-6-6z";
-const NEXT = "M5.5 2 4 3.5 8.5 8 4 12.5 5.5 14l6-6z";
 
 /**
  * Of many searches, a cell stands for a run, and opens the first marked one in it.
@@ -50,8 +49,8 @@ export function searchStrip({ source, summary, openSearch }, count, flagged) {
     "div",
     { class: "search-strip" },
     el("label", {}, "Search ", number, ` of 0 to ${grouped(count - 1)}`),
-    iconButton(PREVIOUS, "Previous search ([)", () => openSearch(summary.search - 1)),
+    iconButton(ICONS.back, "Previous search ([)", () => openSearch(summary.search - 1)),
     cells,
-    iconButton(NEXT, "Next search (])", () => openSearch(summary.search + 1)),
+    iconButton(ICONS.forward, "Next search (])", () => openSearch(summary.search + 1)),
   );
 }

@@ -9,6 +9,7 @@ import { drawBadge, drawNote, drawShape, drawSize, drawWindow, LONGEST_MOVE } fr
 /** @import {DrawnNode, Scene} from "./types.js" */
 /** @import {Fold, Layout, Place} from "./layout.js" */
 
+const WIDEST_EDGE = 9;
 const INNER_SHAPES = ["max", "min", "chance"];
 
 export class TreeView {
@@ -145,13 +146,15 @@ class Drawing {
   }
 
   /**
-   * MCTS: by the child's share of its parent's visits.
+   * MCTS: by the child's visits, against those of its busiest sibling.
    * @param {DrawnNode} node
    * @param {DrawnNode} parent
    */
   edgeWidth(node, parent) {
-    const [own, all] = [node, parent].map((end) => stateAt(end, this.scene.step)?.weight ?? 0);
-    return (1 + Math.min(own, 14 * Math.min(1, own / (all || 1)))).toFixed(1);
+    const [own, ...siblings] = [node, ...childrenOf(this.scene.nodes, parent.id)].map(
+      (child) => stateAt(child, this.scene.step)?.weight ?? 0,
+    );
+    return (1 + Math.min(own / 2, (WIDEST_EDGE * own) / Math.max(1, ...siblings))).toFixed(1);
   }
 
   /**
