@@ -44,6 +44,11 @@ def test_a_deep_cutoff_says_how_far_up_the_bound_was_set():
     assert "MAX has already secured 12 three plies up, with move 0. Since 5 ≤ α = 12" in cutoff.text
 
 
+def test_a_value_that_only_ties_with_alpha_is_not_its_source():
+    cutoffs = titled(searched([12, [[[12, 0], [5, 0]]]]), "Cutoff")
+    assert "to 5, but MAX has already secured 12 three plies up" in cutoffs[1].text
+
+
 def test_negamax_is_told_in_its_own_numbers_or_the_roots():
     search = recorded(TEXTBOOK).search()
     assert "MIN can get at least -2 here" in titled(search, "Cutoff", own_numbers=True)[0].text
@@ -79,6 +84,7 @@ def test_running_windows_are_those_that_the_search_really_used(tree):
                 source = search.node_at(families.source_of(member, MAX, given_window.alpha).step)
                 assert source.value == given_window.alpha
                 assert source.last_step < event.step
+                assert source.value > source.alpha
     assert len(titled(search, "Cutoff")) == search.totals.cutoffs
 
 

@@ -100,6 +100,11 @@ class Family:
         """The end of the window at which this node can stop: beta for MAX."""
         return standing.beta if self.head.side == MAX else standing.alpha
 
+    def has_set(self, standing: Standing, side: int, bound: float) -> bool:
+        """Whether a side's bound comes from this node. A value that only equals the bound it was given sets nothing."""
+        given = self.head.alpha if side == MAX else self.head.beta
+        return self.head.side == side and standing.value == bound and given != bound
+
     @cached_property
     def best(self) -> Member | None:
         """The child that was chosen or, where that was not recorded, the first that earns the value."""
@@ -185,7 +190,7 @@ class Families:
                 break
             family = self.family(member.parent)
             standing = family.standings[member.index]
-            if family.head.side == side and standing.value == bound:
+            if family.has_set(standing, side, bound):
                 return standing.leader or family.head
             member = self.member(member.parent)
         return None

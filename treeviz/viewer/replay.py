@@ -48,7 +48,9 @@ class Replay:
             "windowSteps": self.window_steps,
             "plies": max(int(rows["ply"].max()) for rows in samples),
             "canBeWhole": is_whole,
-            "layout": "whole" if is_whole and self._leaves_drawn() <= TEXTBOOK_LEAVES else "path",
+            "layout": "whole"
+            if is_whole and not search.is_mcts and self._leaves_drawn() <= TEXTBOOK_LEAVES
+            else "path",
             "mcts": search.is_mcts,
             "negamax": not search.is_mcts and any(bool((rows["marks"] & NEGATED).any()) for rows in samples),
             "passes": search.totals.passes,
@@ -110,8 +112,8 @@ class Replay:
 
     def _leaves_drawn(self) -> int:
         nodes = self.window(0)["nodes"]
-        first = 0 if self._tree else self.root.step
-        return sum(not node["children"] and node["open"] >= first for node in nodes)
+
+        return sum(not node["children"] and node["open"] >= self.root.step for node in nodes)
 
 
 def _about(search: Search) -> str:

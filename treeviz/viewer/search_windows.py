@@ -130,7 +130,7 @@ class SearchWindows:
             return {}
         brackets = []
         for side, bound in ((MAX, standing.alpha), (MIN, standing.beta)):
-            if family.head.side == side and standing.value == bound:
+            if family.has_set(standing, side, bound):
                 source = standing.leader
             else:
                 source = (

@@ -108,12 +108,7 @@ function standing(node, { step }) {
  */
 export function nodePanel(controls) {
   const body = el("div", { class: "stack" });
-  const legend = el(
-    "details",
-    { open: controls.summary.layout === "whole" },
-    el("summary", {}, "Legend"),
-    legendView(),
-  );
+  const legend = el("details", { open: !controls.summary.mcts }, el("summary", {}, "Legend"), legendView());
   const element = el("div", { class: "stack" }, body, legend);
   let flipped = false;
 

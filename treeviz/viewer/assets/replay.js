@@ -235,9 +235,9 @@ export class Replay extends Explorer {
   /** @param {number} node */
   async selectLeafUnder(node) {
     await this.select(node);
-// A window holds only so much of a line, so its end may have a line of its own.
-const end = this.frame && bestLine(this.frame.nodes, node).at(-1);
-if (end) await this.selectLeafUnder(end.id);
+    // A window holds only so much of a line, so its end may have a line of its own.
+    const end = this.frame && bestLine(this.frame.nodes, node).at(-1);
+    if (end) await this.selectLeafUnder(end.id);
   }
 
   /** @param {number} levels */
