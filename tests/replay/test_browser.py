@@ -1,6 +1,8 @@
 """The Replay screen, the offline file and the notebook view, in Chromium."""
 
 import json
+import subprocess
+import sys
 from math import inf
 
 import nbformat
@@ -62,6 +64,20 @@ def show(request, page, serve, tmp_path):
         return visit(page, file.as_uri())
 
     return open_trace
+
+
+def test_demo_opens_compare_and_steps(page):
+    command = [sys.executable, "-m", "treeviz", "demo", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            visit(page, next(word for word in process.stdout.readline().split() if word.startswith("http")))
+            expect(page.locator("#top nav .chosen")).to_have_text("Compare")
+            expect(page.locator("#screen")).to_contain_text("Same move")
+            press(page, "ArrowRight", 1)
+            assert page.locator("[data-node]").count() > 2
+            page.goto("about:blank")
+        finally:
+            process.terminate()
 
 
 def test_stepping_through_the_textbook_tree(page, show):

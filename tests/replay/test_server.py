@@ -36,7 +36,7 @@ def server(serve):
 def test_only_its_own_pages_are_answered(server):
     summary = "/api/replay/summary"
     assert urlsplit(server.url).hostname == "127.0.0.1"
-    assert request(server, summary)[0] == 200
+    assert request(server, "/")[0] == request(server, summary)[0] == 200
     assert request(server, summary, Origin=server.url, Sec_Fetch_Site="same-origin")[0] == 200
     assert request(server, "/replay", Sec_Fetch_Site="cross-site", Sec_Fetch_Mode="navigate")[0] == 200
     for path in ("/", summary, "/_dash-layout", "/app/assets/shell.js"):
@@ -95,14 +95,3 @@ def test_view_refuses_a_missing_file_and_a_busy_port(cli):
     assert "nothing.tvz" in cli("view", "nothing.tvz", "--no-browser").refusal()
     with socket.create_server(("127.0.0.1", 0)) as busy:
         assert "in use" in cli("view", "--port", busy.getsockname()[1], "--no-browser").refusal()
-
-
-def test_demo_prints_an_address_that_opens_compare():
-    command = [sys.executable, "-m", "treeviz", "demo", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            address = next(word for word in process.stdout.readline().split() if word.startswith("http"))
-            with urlopen(address) as response:
-                assert response.url == f"{address}compare?trace=1&b=2"
-        finally:
-            process.terminate()

@@ -6,7 +6,7 @@ from typing import Any
 
 from dash import Dash, Input, Output, dcc, html, set_props
 from dash.development.base_component import Component
-from flask import Blueprint, redirect, request
+from flask import Blueprint
 
 from treeviz.app.components import command_box, empty_state, widget
 from treeviz.app.guard import guard
@@ -47,10 +47,9 @@ def build_app(workspace: Workspace) -> Dash:
     )
     guard(app.server)
     app.server.config["MAX_CONTENT_LENGTH"] = MAX_UPLOAD_BYTES
-    app.server.before_request(lambda: redirect(workspace.home) if request.path == "/" else None)
     for url, folder in _ASSET_FOLDERS.items():
         app.server.register_blueprint(Blueprint(url, __name__, static_folder=folder, static_url_path=url))
-    app.layout = _frame(screens)
+    app.layout = _frame(screens, workspace.home)
     _route(app, workspace, screens)
     json_route(app, workspace, "job", _job_status)
     for screen in screens.values():
@@ -59,14 +58,14 @@ def build_app(workspace: Workspace) -> Dash:
     return app
 
 
-def _frame(screens: dict[str, Screen]) -> Component:
+def _frame(screens: dict[str, Screen], home: str) -> Component:
     tabs = [html.A(screen.title, href=f"/{name}") for name, screen in screens.items() if screen.place == "tab"]
     menus = [
         html.A(screen.title, href=f"#{name}", className="button quiet")
         for name, screen in screens.items()
         if screen.place == "menu"
     ]
-    brand = html.A([html.Img(src="/app/assets/icon.svg", alt=""), "treeviz"], href="/", className="brand")
+    brand = html.A([html.Img(src="/app/assets/icon.svg", alt=""), "treeviz"], href=home, className="brand")
     return html.Div(
         [
             html.Header([brand, html.Nav(tabs, className="tabs"), *menus, widget("viewer/theme")], id="top"),
@@ -88,7 +87,7 @@ def _route(app: Dash, workspace: Workspace, screens: dict[str, Screen]) -> None:
         except NoTraceError:
             return _welcome()
         except Exception as error:
-            start = html.A("Back to the start", href="/", className="button primary")
+            start = html.A("Back to the start", href=workspace.home, className="button primary")
             other = html.A("Open a trace", href="#open", className="button")
             return empty_state("This cannot be shown", explain_failure(error), start, other)
 

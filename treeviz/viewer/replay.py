@@ -112,7 +112,6 @@ class Replay:
 
     def _leaves_drawn(self) -> int:
         nodes = self.window(0)["nodes"]
-
         return sum(not node["children"] and node["open"] >= self.root.step for node in nodes)
 
 

@@ -74,6 +74,7 @@ export function currentAddress() {
 /** Lay out the screen of the browser's address. */
 export function visit() {
   unwritten = {};
+  if (location.pathname === "/") history.replaceState(null, "", document.querySelector(".brand")?.getAttribute("href"));
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   document.querySelector(".message")?.remove();
   for (const tab of document.querySelectorAll("#top nav a")) {
