@@ -3,11 +3,8 @@
 import http.client
 import json
 import socket
-import subprocess
-import sys
 from secrets import token_hex
 from urllib.parse import urlencode, urlsplit
-from urllib.request import urlopen
 
 import pytest
 

@@ -1,6 +1,6 @@
 /** Starts the page: links, dialogs, dropped files, and the widgets that screens ask for. */
 
-import { bindKeys } from "../../viewer/assets/keys.js";
+import { bindKeys, releaseFocus } from "../../viewer/assets/keys.js";
 import "../../viewer/assets/theme.js";
 import { acceptDrops } from "./opening.js";
 import { currentAddress, go, query, showMessage, tellDash, visit } from "./server.js";
@@ -58,6 +58,7 @@ function followLink(event) {
   const href = link?.getAttribute("href") ?? "";
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey || !/^(#|\/(?!api\/)\w)/.test(href)) return;
   event.preventDefault();
+  releaseFocus(event);
   if (href.startsWith("#")) return openMenu(href.slice(1));
   if (!link.closest("#top nav")) return go(href);
   const now = new URL(currentAddress(), location.href).searchParams;

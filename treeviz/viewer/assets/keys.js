@@ -24,9 +24,10 @@ export function bindKeys(actions) {
 }
 
 /**
- * A button that was clicked with the mouse gives up the focus, so that Space and Enter keep their usual meaning.
+ * A button or link that was clicked with the mouse gives up the focus, so that Space and Enter keep their usual meaning.
  * @param {MouseEvent} event
  */
 export function releaseFocus(event) {
-  if (event.detail) /** @type {Element} */ (event.target).closest("button")?.blur();
+  if (event.detail)
+    /** @type {HTMLElement | null} */ (/** @type {Element} */ (event.target).closest("button, a"))?.blur();
 }

@@ -1,6 +1,6 @@
 /** Where nodes go. Labels never shrink: Whole scrolls, and Path folds. */
 
-import { bestLine, childrenOf, flagOf, lineTo } from "./nodes.js";
+import { bestLine, childrenOf, flagOf, hasWeights, lineTo } from "./nodes.js";
 import { footprint } from "./shapes.js";
 
 /** @import {DrawnNode, Scene} from "./types.js" */
@@ -151,8 +151,7 @@ function spineOf({ nodes, current, selected, tip, folded }, rows) {
  * @returns {Layout}
  */
 export function pathLayout(scene, width, height) {
-  const isWeighted = scene.nodes.get(scene.current)?.states[0]?.weight != null;
-  const leastRow = isWeighted ? ROW.weighted : ROW.least;
+  const leastRow = hasWeights(scene) ? ROW.weighted : ROW.least;
   const rows = Math.max(3, Math.min(MOST_ROWS, 1 + Math.floor((height - TOP - BOTTOM) / leastRow)));
   const rowHeight = rowHeightFor(height, Math.min(rows, scene.plies + 1));
   const spine = spineOf(scene, rows);

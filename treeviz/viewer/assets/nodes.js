@@ -54,6 +54,13 @@ export function stateAt(node, step) {
 }
 
 /**
+ * Whether the tree is one of MCTS, whose nodes have visits.
+ * @param {Scene} scene
+ */
+export const hasWeights = ({ nodes, current }) =>
+  nodes.get(current)?.states.some((state) => state.weight != null) ?? false;
+
+/**
  * The gravest finding at a node or, if it is collapsed, anywhere under it.
  * @param {DrawnNode} node
  * @param {Scene["flags"]} flags

@@ -3,7 +3,7 @@
 import { clipped, el, fill, grouped, svg } from "./dom.js";
 import { curved, drawMove, drawSlashes, railed, straight } from "./edges.js";
 import { pathLayout, wholeLayout } from "./layout.js";
-import { bestLine, childrenOf, flagOf, lineTo, stateAt } from "./nodes.js";
+import { bestLine, childrenOf, flagOf, hasWeights, lineTo, stateAt } from "./nodes.js";
 import { drawBadge, drawNote, drawShape, drawSize, drawWindow, LONGEST_MOVE } from "./shapes.js";
 
 /** @import {DrawnNode, Scene} from "./types.js" */
@@ -124,7 +124,7 @@ class Drawing {
     const { step, layout } = this.scene;
     const from = /** @type {Place} */ (place.above);
     const parent = /** @type {DrawnNode} */ (from.node);
-    const isWeighted = stateAt(parent, step)?.weight != null;
+    const isWeighted = hasWeights(this.scene);
     const hasNote = isWeighted || parent.states.some((state) => state.window);
     const course = (layout === "whole" ? straight : isWeighted ? curved : railed)(from, place, hasNote);
     const isFuture = node ? step < node.open : fold?.kind === "to come";
