@@ -195,6 +195,19 @@ def test_the_command_records_a_move(cli):
     assert Path("m.csv").read_text(encoding="utf-8-sig").startswith("First,Second,Wins")
 
 
+def test_chance_moves_for_nobody_and_follows_the_seed():
+    one, two = (treeviz.match("openspiel:pig(winscore=6)", "random", games=5, workers=workers) for workers in (1, 2))
+    assert moves_of(one) == moves_of(two)
+    for game in map(one.game, range(1, 6)):
+        played = make_game("openspiel:pig(winscore=6)")
+        for number, move in enumerate(game.moves, 1):
+            if number > game.record.opening_length:
+                assert game.record.seats[number - 1] == played.mover()
+            played.push(move)
+        assert played.is_over()
+    assert any("chance" in map(game.mover, range(1, len(game.moves))) for game in map(one.game, range(1, 6)))
+
+
 def test_margins_extra_moves_and_trees():
     report = treeviz.match("kalah:pits=3,seeds=2", "alphabeta:depth=end", games=1, opening_plies=0, workers=1)
     assert report.records[1].margin == 4  # the solved margin
