@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from math import inf
+from math import inf, nan
 from time import perf_counter
 from types import CodeType, FunctionType, TracebackType
 from typing import Any, NoReturn
@@ -50,8 +50,8 @@ class Director:
         self.cuts = True
         self.depth: int | None = None
         self.last_ply = 0  # in place of the limit, where the depth counts up
-        self.given_depth: object = object()  # where it counts down: what the root was given, and what it gets
-        self.top_depth = 0
+        self.given_depth = nan  # where it counts down: what the root was given, and what it gets
+        self.top_depth = 0.0
 
     # Into and out of the search
 
@@ -148,7 +148,9 @@ class Director:
             if self.depth:
                 self.given_depth, self.top_depth = depth, self.depth - self._plies_above()
         # A reduced or an extra move at the root keeps its distance from the first one.
-        return self.top_depth + (0 if depth == self.given_depth else depth - self.given_depth) if self.depth else depth
+        if not self.depth:
+            return depth
+        return self.top_depth if depth == self.given_depth else self.top_depth + depth - self.given_depth
 
     def start_at(self, ply: Any) -> None:
         if self._order is not None and self._first_ply is None and isinstance(ply, int):

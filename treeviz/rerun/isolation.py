@@ -56,7 +56,7 @@ def silence() -> None:
         is_written = not isinstance(file, int) and not set(mode).isdisjoint("wax+")
         return real_open(os.devnull if is_written else file, mode.replace("x", "w"), *arguments, **options)
 
-    builtins.open = io.open = open_for_reading_only  # type: ignore[assignment]
+    builtins.open = io.open = open_for_reading_only
 
 
 def reseed() -> None:

@@ -60,7 +60,7 @@ def judge(written: Search, exact: Search) -> Conflict | None:
         best.name if best is not None and is_ranked else exact.move,
         played.value if played is not None else None,
         node,
-        _wrong_choice(chosen) if is_only_the_move else _cause(node, true_node),
+        _wrong_choice(chosen, value) if is_only_the_move else _cause(node, true_node),
         is_forward_pruning=any(map(_prunes_forward, line)),
         is_table_hit="table hit" in (node.reason, true_node.reason),
     )
@@ -168,19 +168,21 @@ def _cause(node: Node, true_node: Node) -> str:
     at = f" ({site.file}:{site.line})" if site else ""
     broken = f"{where} gives {bounded(node.value, _claim(node))}{at}, but is worth {number(true_node.value)}."
     if node.reason == "table hit":
-        return f"{broken} That value is a table hit, so the stored result does not hold here."
+        return f"{broken} That value is a table hit."
     best = _searched(true_node).best
-    if best is not None and _counterpart(best, _moves(node)) is None:
+    if best is None:
+        return broken
+    child = _counterpart(best, _moves(node))
+    if child is None:
         return f"{broken} It never searches move {best.name}, which earns that value."
-    child = best and _counterpart(best, _moves(node))
-    if child is not None and _differ(child.value, best and best.value):
+    if _differ(child.value, best.value):
         window = f"({number(child.alpha)}, {number(child.beta)})"
         return f"{broken} Move {child.name} earns that value, but with the window {window} it gives only a bound."
     return broken
 
 
-def _wrong_choice(chosen: Node | None) -> str:
-    if chosen is not None and _claim(chosen) != "exact":
+def _wrong_choice(chosen: Node | None, value: float | None) -> str:
+    if chosen is not None and chosen.value == value and _claim(chosen) != "exact":
         bound = bounded(chosen.value, _claim(chosen))
         return f"The value is right, but move {chosen.name} was chosen on {bound}, which is only a bound."
     return "The value is right, but the move that is returned does not earn it."

@@ -126,6 +126,6 @@ def _measure(session: "Session", way: str, depth: int) -> tuple[Measured, "Trace
         times.append(timed.outcome.seconds)
     nodes = search.totals.nodes - sum(root.size for root in unfinished)
     best = search.root.best
-    move = search.move if search.move is not None and not unfinished else best and best.name
+    move = search.move if search.move is not None and not unfinished else best.name if best else None
     value = search.root.value if search.value is None or unfinished else search.value
     return Measured(depth, way, nodes, min(times), value, move), recorded.trace

@@ -20,6 +20,7 @@ NO_SEARCH = (
 )
 _TIMED = "it is timed: its own clock or node budget ends it, so a repeat searches to another depth"
 _RANDOM = "it is random: a plain repeat gives other values"
+_DEEPER_RESULTS = "The table answers with results from deeper searches. That is a choice: it is not plain minimax."
 _FORWARD_PRUNING = (
     "The search prunes forward (null moves, reductions or futility). That is a choice: it trades exactness for depth."
 )
@@ -90,6 +91,8 @@ def _verify_search(session: Session, arrival: Arrival, report: VerifyReport) -> 
     smallest = None if is_choice or not arrival.has_depth or depth is None else _smallest_depth(session, arrival, depth)
     answers = conflict.value, conflict.true_value, conflict.move, conflict.true_move, conflict.move_value
     found = Disagreement(arrival.number, *answers, conflict.node.path, conflict.cause, smallest, written, exact)
+    if is_choice and not conflict.is_forward_pruning:
+        report.remarks.append(_DEEPER_RESULTS)
     (report.choices if is_choice else report.disagreements).append(found)
 
 
