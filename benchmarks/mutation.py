@@ -32,7 +32,7 @@ from treeviz.capturing.unit import Unit
 
 TESTS = Path(__file__).parents[1] / "tests" / "capture"
 _FLIPPED = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}
-_MOST_SECONDS = 3.0
+_MOST_SECONDS = 5.0
 _SAMPLE = 150
 
 
@@ -65,7 +65,10 @@ def mutants(program: Path) -> Iterator[Mutant]:
 def _changes(unit: Unit, node: ast.AST) -> Iterator[tuple[str, str]]:
     roles = unit.roles
     if isinstance(node, ast.Compare) and len(node.ops) == 1 and type(node.ops[0]) in _FLIPPED:
-        yield "flip a comparison", ast.unparse(ast.Compare(node.left, [_FLIPPED[type(node.ops[0])]()], node.comparators))
+        yield (
+            "flip a comparison",
+            ast.unparse(ast.Compare(node.left, [_FLIPPED[type(node.ops[0])]()], node.comparators)),
+        )
     elif isinstance(node, ast.Name) and node.id in ("max", "min"):
         yield "swap max and min", "min" if node.id == "max" else "max"
     elif isinstance(node, ast.Name) and roles.alpha and node.id in (roles.alpha, roles.beta):
@@ -80,7 +83,12 @@ def _is_undo(unit: Unit, statement: ast.stmt) -> bool:
     flow = unit.flow
     is_after = any(statement in flow.following(flow.statement(call)) for call in unit.callees if unit.move_loops[call])
     is_change = not isinstance(statement, ast.Assign) or isinstance(statement.targets[0], ast.Subscript)
-    return is_after and is_change and not flow.carries(statement) and not isinstance(getattr(statement, "value", None), ast.Yield)
+    return (
+        is_after
+        and is_change
+        and not flow.carries(statement)
+        and not isinstance(getattr(statement, "value", None), ast.Yield)
+    )
 
 
 def _is_about_the_game(unit: Unit, node: ast.AST, operator: str) -> bool:
@@ -94,7 +102,9 @@ def _is_about_the_game(unit: Unit, node: ast.AST, operator: str) -> bool:
     subject = statement.test if isinstance(statement, ast.If | ast.While) else getattr(statement, "iter", statement)
     if flow.carries(subject) or any(name in unit.roles.window for name in flow.inputs(subject)):
         return False
-    if isinstance(statement, ast.Assign) and any(binding.node is statement and binding.name in flow.carriers for binding in flow.bindings):
+    if isinstance(statement, ast.Assign) and any(
+        binding.node is statement and binding.name in flow.carriers for binding in flow.bindings
+    ):
         return False
     return not (isinstance(statement, ast.If) and any(choice in set(ast.walk(statement)) for choice in flow.choices))
 
@@ -145,8 +155,14 @@ def measure() -> list[Measurement]:
     outcomes = list(trial(random.Random(1).sample(every_mutant(sound_programs()), _SAMPLE)))
     of_search = [is_caught for mutant, is_caught in outcomes if not mutant.changes_game]
     return [
-        Measurement("Mutants of the search that get an error (sample)", 100 * sum(of_search) / len(of_search), "%", "95%"),
-        Measurement("The same, with mutants of the game's rules", 100 * sum(caught for _, caught in outcomes) / len(outcomes), "%"),
+        Measurement(
+            "Mutants of the search that get an error (sample)", 100 * sum(of_search) / len(of_search), "%", "95%"
+        ),
+        Measurement(
+            "The same, with mutants of the game's rules",
+            100 * sum(caught for _, caught in outcomes) / len(outcomes),
+            "%",
+        ),
     ]
 
 

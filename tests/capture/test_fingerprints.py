@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 from treeviz.capturing.fingerprints import Hasher
 
 scalars = st.none() | st.integers() | st.text(max_size=3) | st.floats(allow_nan=False)
-boards = st.recursive(scalars, lambda parts: st.lists(parts, max_size=4) | st.dictionaries(st.integers(), parts, max_size=3))
+boards = st.recursive(
+    scalars, lambda parts: st.lists(parts, max_size=4) | st.dictionaries(st.integers(), parts, max_size=3)
+)
 
 
 def fingerprint(value, *ignored):

@@ -5,10 +5,10 @@ import math
 
 import nbformat
 import pytest
-from capture.tracing import SEARCH, count_calls, write
 from nbclient import NotebookClient
 
 import treeviz
+from capture.tracing import SEARCH, count_calls, write
 
 
 def load(script):
@@ -122,7 +122,9 @@ def test_open_spiel_alpha_beta_with_extra_turns():
 
     def job():
         game = pyspiel.load_game("mancala")
-        return minimax.alpha_beta_search(game, value_function=lambda state: math.sin(len(str(state)) * sum(state.history())), maximum_depth=4)
+        return minimax.alpha_beta_search(
+            game, value_function=lambda state: math.sin(len(str(state)) * sum(state.history())), maximum_depth=4
+        )
 
     trace = captured("open_spiel", {"_alpha_beta"}, job)
     assert (trace.value, trace.move) == (job()[0], str(job()[1]))

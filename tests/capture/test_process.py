@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from capture.tracing import HERE, SEARCH, traced, untraced, write
 
 import treeviz
+from capture.tracing import HERE, SEARCH, traced, untraced, write
 
 AT_THE_LAST_SUBTREE = """
 import os, signal, sys, time
@@ -123,7 +123,9 @@ def test_a_full_disk_stops_the_recording_and_not_the_program(tmp_path, cli_proce
 
     source = "for _ in range(9000):\n    search(TREE, True)\nprint('done')\nraise SystemExit(5)"
     script = write(tmp_path, SEARCH, source)
-    done = cli_process("run", script, cwd=tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)))
+    done = cli_process(
+        "run", script, cwd=tmp_path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000))
+    )
     assert (done.status, done.out) == (5, "done\n")
     assert done.err.count("recording stopped") == 1
     assert "Traceback" not in done.err
@@ -146,7 +148,11 @@ def test_the_command_reports_on_standard_error(tmp_path, cli_process):
 def test_json_is_alone_on_standard_output_and_a_module_gets_its_arguments(tmp_path, cli_process):
     write(tmp_path, SEARCH, "import sys\nprint(search(TREE, True), sys.argv[1:])", name="bot/__main__.py")
     done = cli_process("run", "--json", "-o", "b.tvz", "-m", "bot", "--timeout", "x", cwd=tmp_path)
-    assert {key: done.json()[key] for key in ("status", "nodes", "trace")} == {"status": 0, "nodes": 11, "trace": "b.tvz"}
+    assert {key: done.json()[key] for key in ("status", "nodes", "trace")} == {
+        "status": 0,
+        "nodes": 11,
+        "trace": "b.tvz",
+    }
     assert done.err == "3 ['--timeout', 'x']\n"
 
 

@@ -4,6 +4,7 @@ import json
 import shutil
 
 import pytest
+
 from capture.tracing import HERE, traced, write
 
 EXPECTED = json.loads((HERE / "programs" / "expected.json").read_text())
@@ -40,13 +41,25 @@ FAULTS = [
     ("pawns_flagged_table", "entry.depth >= depth and ", "", "unsound-table-hit", "Engine.search"),
     ("pawns_flagged_table", 'entry.kind == "exact"', "entry.kind", "unsound-table-hit", "Engine.search"),
     ("pawns_flagged_table", "if ply == 0:", "if ply <= 2:", "wrong-move", "Engine.search"),
-    ("boxes_side_from_state", '"edge": edge}\n            low', '"edge": reply["edge"]}\n            low', "wrong-move", "look"),
+    (
+        "boxes_side_from_state",
+        '"edge": edge}\n            low',
+        '"edge": reply["edge"]}\n            low',
+        "wrong-move",
+        "look",
+    ),
     ("boxes_negated_afterwards", "if following.player != position.player:", "if depth:", "wrong-backup", "worth"),
     ("inline_root_in_game_loop", "minimax(False, 1)", "minimax(True, 1)", "wrong-backup", "<module>"),
     ("inline_root_in_game_loop", "minimax(not is_max,", "minimax(is_max,", "wrong-backup", "minimax"),
     ("root_plays_its_move", '" "\n        self.winner = None', '" "', "state-not-restored", "Game.lowest"),
     ("root_plays_its_move", "if value > record:", "if value >= record:", "tie-on-bound", "Game.computer_turn"),
-    ("deepening_with_inline_root", "        if clock.ticks < 0:\n            break\n        answer = candidate", "        answer = candidate\n        if clock.ticks < 0:\n            break", "aborted-result-used", "think"),
+    (
+        "deepening_with_inline_root",
+        "        if clock.ticks < 0:\n            break\n        answer = candidate",
+        "        answer = candidate\n        if clock.ticks < 0:\n            break",
+        "aborted-result-used",
+        "think",
+    ),
     ("move_only_at_root", "alphabeta(child, Role.US", "alphabeta(board, Role.US", "move-not-applied", "alphabeta"),
     ("generator_of_scores", "if best >= beta:", "if best >= alpha:", "unsound-cutoff", "bound"),
     ("first_move_apart", "if alpha < score < beta:", "if False:", "wrong-window", "try_move"),
@@ -65,12 +78,12 @@ def test_a_fault_is_named_in_its_function(tmp_path, style, sound, faulty, rule, 
 
 
 @pytest.mark.parametrize(
-    ("bot", "rules"),
+    ("bot", "arguments", "rules"),
     [
-        ("connect4_bot.py", {"unsound-table-hit", "poor-ordering"}),
-        ("konane_bot.py", {"no-move", "window-not-narrowed"}),
-        ("minimax_note.py", {"wrong-move"}),
+        ("connect4_bot.py", [], {"unsound-table-hit", "poor-ordering"}),
+        ("konane_bot.py", ["--moves", "", "--whole-game"], {"no-move", "window-not-narrowed"}),
+        ("minimax_note.py", [], {"wrong-move"}),
     ],
 )
-def test_the_example_bots_faults_are_found(bot, rules):
-    assert rules <= {finding.rule for finding in traced(EXAMPLES / bot).report.findings}
+def test_the_example_bots_faults_are_found(bot, arguments, rules):
+    assert rules <= {finding.rule for finding in traced(EXAMPLES / bot, *arguments).report.findings}

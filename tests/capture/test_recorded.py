@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from capture.tracing import HERE, SEARCH, traced, write
 
 import treeviz
+from capture.tracing import HERE, SEARCH, traced, write
 
 NIM = """
 def negamax(heaps, alpha, beta):
@@ -108,7 +108,9 @@ def test_a_search_is_followed_through_the_projects_files(tmp_path):
     script = write(tmp_path, "from ai import player, core\nprint(player.choose(core.TREE))")
     report = traced(script).report
     assert (report.searches, report.nodes) == (1, 13)
-    assert [(finding.function, finding.file.endswith("player.py")) for finding in report.check.errors] == [("choose", True)]
+    assert [(finding.function, finding.file.endswith("player.py")) for finding in report.check.errors] == [
+        ("choose", True)
+    ]
 
 
 def test_a_notebook_runs_without_its_magics(tmp_path):

@@ -26,7 +26,7 @@ from treeviz.capturing.plan import (
 from treeviz.capturing.reading import Positions, is_forwarder, move_datum, value_of
 from treeviz_traces.vocabulary import CHANCE, MAX, MIN
 
-_SAMPLE_CALLS = 3000
+_SAMPLE_CALLS = 2500
 _LONGEST_MOVE_NAME = 24
 _MOST_SLOTS_TRIED = 8
 _ENOUGH_EDGES = 20
@@ -44,19 +44,17 @@ class Sample:
         self.calls = calls
         self.routines = list(dict.fromkeys(call.routine for call in calls))
         self.nodes = [call for call in calls if call.routine.kind != DRIVER and not is_forwarder(call)]
-        self.edges = [(node, _node_of(child)) for node in self.nodes for child in _moves(node)]
+        self.edges = [(node, _node_of(child)) for node in self.nodes for child in _moves(node) if child.children != []]
 
 
-def calibrate(tops: list[Call], catalogue: Catalogue, positions: Positions) -> bool:
-    """Settle the routines that are met for the first time. Say whether any search does not simply alternate."""
+def calibrate(tops: list[Call], catalogue: Catalogue, positions: Positions) -> None:
+    """Settle the routines that are met for the first time."""
     families: dict[int, list[Call]] = defaultdict(list)
-    unsettled = {routine.family for routine in catalogue.routines.values() if not routine.is_calibrated}
-    for call in _walk(tops) if unsettled else ():
-        if call.routine.family in unsettled:
-            calls = families[call.routine.family]
-            if len(calls) < _SAMPLE_CALLS or (not call.routine.is_calibrated and call.routine.kind != SEARCH):
-                calls.append(call)
-    is_irregular = False
+    sizes: Counter[Routine] = Counter()
+    for call in _walk(tops):
+        sizes[call.routine] += 1
+        if sizes[call.routine] <= _SAMPLE_CALLS and call.children != []:  # which is a call that has been written
+            families[call.routine.family].append(call)
     for calls in families.values():
         sample = Sample(calls)
         if fresh := [routine for routine in sample.routines if not routine.is_calibrated]:
@@ -68,10 +66,9 @@ def calibrate(tops: list[Call], catalogue: Catalogue, positions: Positions) -> b
             _choose_null_window(sample)
             _refuse_unheard_of_extra_turns(sample)
             has_keys = fresh[0].plan.has_source and _keys_tell_positions_apart(sample, positions)
+            is_irregular = _is_irregular(sample)
             for routine in fresh:
-                routine.has_keys, routine.is_calibrated = has_keys, True
-            is_irregular |= _is_irregular(sample)
-    return is_irregular
+                routine.has_keys, routine.is_irregular, routine.is_calibrated = has_keys, is_irregular, True
 
 
 def read_root_loop(root: Call) -> None:

@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+from math import nan
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -9,7 +10,7 @@ from mypy_extensions import i64
 from treeviz.capturing.facts import FLAG, NOTHING, NUMBER, SMALLEST, TUPLE
 from treeviz.capturing.fingerprints import of_integer, of_nothing, of_sequence
 from treeviz.capturing.plan import NO_SIDE
-from treeviz_traces.vocabulary import MAX, UNKNOWN, UNKNOWN_MOVE
+from treeviz_traces.vocabulary import MAX, UNKNOWN_MOVE
 
 # What a slot of the state is to the key.
 BOARD: Final = 0
@@ -35,7 +36,7 @@ class Datum:
         return NO_DATUM
 
 
-NO_DATUM: Final = Datum(NOTHING, of_nothing(), UNKNOWN, "None")
+NO_DATUM: Final = Datum(NOTHING, of_nothing(), nan, "None")
 
 
 def predefined_data() -> list[Datum]:
@@ -48,7 +49,7 @@ def joined(parts: list[Datum]) -> Datum:
     if len(parts) == 1:
         return parts[0]
     text = "(" + ", ".join([part.text for part in parts]) + ")"
-    whole = Datum(TUPLE, of_sequence([part.fingerprint for part in parts]), UNKNOWN, text)
+    whole = Datum(TUPLE, of_sequence([part.fingerprint for part in parts]), nan, text)
     whole.parts, whole.names = parts, [str(index) for index in range(len(parts))]
     return whole
 
@@ -68,6 +69,7 @@ class Routine:
         self.is_strict: bool = plan.is_strict
         self.adjusts: bool = plan.adjusts
         self.chooses_move: bool = plan.chooses_move
+        self.has_chance: bool = plan.has_chance
         self.has_loops = any(site.loops for site in plan.sites)
         self.has_one_bound = bool(plan.roles.bound)
         self.has_null_window: bool = plan.roles.bound_is_null_window
@@ -82,6 +84,7 @@ class Routine:
         self.has_keys = False
         self.has_named_mover = False
         self.has_no_extra_turns = False
+        self.is_irregular = False  # its sides and signs do not simply alternate
         self.null_low, self.null_high = -1.0, 0.0  # a null window, from its one number
         self.renames_moves = False  # it has answered with another name than its loop's item
 
@@ -134,21 +137,22 @@ class Stop:
 class Call:
     def __init__(self, routine: Routine, site: Site | None, item: Datum) -> None:
         self.routine, self.site, self.item = routine, site, item
-        self.alpha = self.beta = self.depth = UNKNOWN
+        self.alpha = self.beta = self.depth = nan
         self.layout = routine.last_layout  # the number of each slot
         self.state: list[Datum] | None = None
-        self.started = UNKNOWN
+        self.started = nan
+        self.number: i64 = 0  # among its thread's calls; -1 in a search that is left out
 
         self.children: list[Call] | None = None
         self.stops: list[Stop] | None = None
         self.side: i64 = NO_SIDE
-        self.stand_pat = UNKNOWN
+        self.stand_pat = nan
         self.has_unseen_value = self.is_expired = False
 
         self.is_done = False
         self.way: Way | None = None  # None after an exception
         self.result = self.kept = NO_DATUM
-        self.last_alpha = self.last_beta = self.ended = UNKNOWN
+        self.last_alpha = self.last_beta = self.ended = nan
         self.changed: list[int] | None = None
 
         # What its caller made of it.
@@ -157,7 +161,7 @@ class Call:
 
         # Set when it is written.
         self.label: i64 = UNKNOWN_MOVE
-        self.worth = UNKNOWN  # in its caller's numbers; unknown if it does not count
+        self.worth = nan  # in its caller's numbers; unknown if it does not count
 
 
 @final

@@ -2,6 +2,7 @@
 
 # Compiled by mypyc.
 
+from math import nan
 from typing import Final, final
 
 from librt.strings import read_f64_le, read_i32_le, read_i64_le
@@ -10,7 +11,6 @@ from mypy_extensions import i64
 from treeviz.capturing.calls import Call, Catalogue, Datum, Stop, predefined_data
 from treeviz.capturing.facts import CALL, CLOCK, END, EXPIRED, NEW, OFFER, RETURN, SCALE, SIDE, STAND, STOP
 from treeviz.capturing.plan import DRIVER
-from treeviz_traces.vocabulary import UNKNOWN
 
 _PREDEFINED: Final = predefined_data()
 
@@ -22,10 +22,11 @@ class Decoder:
         self._data = [Datum(known.kind, known.fingerprint, known.number, known.text) for known in _PREDEFINED]
         self._bytes = b""
         self._at: i64 = 0
-        self._clock = UNKNOWN
+        self._clock = nan
         self.open: list[Call] = []
         self.tops: list[Call] = []  # the outermost calls that are not yet written
-        self.waiting: i64 = 0  # calls since the last writing
+        self.calls: i64 = 0
+        self.first_unsettled: i64 = -1  # the number of the first call of a routine that is not yet calibrated
         self.nested_searches: i64 = 0
 
     def feed(self, packet: bytes) -> None:
@@ -55,18 +56,24 @@ class Decoder:
         call.depth = self._float()
         call.started = self._clock
         self._read_state(call)
+        is_wanted = True
         if not self.open:
             self.tops.append(call)
         else:
             caller = self.open[-1]
+            is_wanted = caller.number >= 0
             if site is not None or caller.routine.kind == DRIVER or caller.routine.family == routine.family:
                 if caller.children is None:
                     caller.children = []
                 caller.children.append(call)
             else:
                 self.nested_searches += 1
+                is_wanted = False
         self.open.append(call)
-        self.waiting += 1
+        if not routine.is_calibrated and self.first_unsettled < 0 and is_wanted:
+            self.first_unsettled = self.calls
+        call.number = self.calls if is_wanted else -1
+        self.calls += 1
 
     def _read_state(self, call: Call) -> None:
         slot = self._integer()

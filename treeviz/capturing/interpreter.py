@@ -16,10 +16,7 @@ from treeviz.capturing.translation import Translator
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.writer import EventWriter
 
-# Calls are held back so that roles are settled on a fair sample, and so that most nodes are written with hindsight.
-_LEAST_SAMPLE = 3000
-_LOOKAHEAD = 20_000
-_LONG_LOOKAHEAD = 1_000_000
+_LEAST_SAMPLE = 3000  # calls that are held back, so that roles are settled on a fair sample
 
 
 class _Thread:
@@ -37,8 +34,6 @@ class Interpreter:
         self.catalogue = Catalogue()
         self._positions = Positions(self.catalogue)
         self._threads: dict[int, _Thread] = {}
-        self._lookahead = _LOOKAHEAD
-        self._is_sampled = False
         self._held: deque[tuple[str, Any]] = deque()
         self.readers: dict[str, extensions.Reader] = {}
         self.functions: set[str] = set()  # all that the project defines
@@ -76,8 +71,8 @@ class Interpreter:
             self._threads[channel].decoder.feed(packet)
         for thread in self._threads.values():
             decoder = thread.decoder
-            is_idle = bool(decoder.tops) and not decoder.open and (self._is_sampled or decoder.waiting >= _LEAST_SAMPLE)
-            if (is_idle or decoder.waiting >= self._lookahead) and self._is_free_for(thread):
+            is_sampled = decoder.first_unsettled < 0 or decoder.calls - decoder.first_unsettled >= _LEAST_SAMPLE
+            if decoder.tops and is_sampled and self._is_free_for(thread):
                 self._write(thread, is_last=False)
         self._release_messages()
         self._writer.flush_if_due()
@@ -107,13 +102,11 @@ class Interpreter:
 
     def _write(self, thread: _Thread, is_last: bool) -> None:
         decoder = thread.decoder
-        if calibrate(decoder.tops, self.catalogue, self._positions) and self._lookahead != _LONG_LOOKAHEAD:
-            self._lookahead = _LONG_LOOKAHEAD
-            if decoder.open and not is_last:
-                return
-        self._is_sampled, decoder.waiting = True, 0
+        if decoder.first_unsettled >= 0:
+            calibrate(decoder.tops, self.catalogue, self._positions)
+            decoder.first_unsettled = -1
         done = 0
-        while done < len(decoder.tops) and thread.translator.write(decoder.tops[done], is_last):
+        while done < len(decoder.tops) and thread.translator.write(decoder.tops[done], decoder.calls, is_last):
             done += 1
         del decoder.tops[:done]
 

@@ -5,6 +5,7 @@
 from _thread import _local
 from collections.abc import Callable
 from itertools import count
+from math import nan
 from time import perf_counter
 from typing import Any, Final, final
 
@@ -18,7 +19,7 @@ from treeviz.capturing.iterators import may_be_held, opened, remaining
 from treeviz.capturing.plan import DRIVER, NO_SIDE
 from treeviz.capturing.snapshots import Slot, Snapshot, read
 from treeviz.capturing.stream import Pipe, Stream
-from treeviz_traces.vocabulary import CHANCE, UNKNOWN
+from treeviz_traces.vocabulary import CHANCE
 
 
 @final
@@ -65,7 +66,7 @@ class Frame:
         others = None if outer is None else read(outer)
         left = as_number(depth)
         if watch.counts_up:
-            left = UNKNOWN if others is None else as_number(others[0]) - left
+            left = nan if others is None else as_number(others[0]) - left
         if self._is_outermost:
             stream.note(CLOCK, perf_counter())
         stream.encoder.forget_if_full()

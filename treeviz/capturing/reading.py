@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from math import isnan
+from math import isnan, nan
 from typing import Final, final
 
 from mypy_extensions import i64
@@ -11,7 +11,7 @@ from treeviz.capturing.calls import BOARD, MOVER, NO_DATUM, Call, Catalogue, Dat
 from treeviz.capturing.facts import CONTAINER, FLAG, NOTHING, NUMBER, TUPLE
 from treeviz.capturing.fingerprints import mix
 from treeviz.capturing.plan import ANY_SLOT, FORWARD, SEARCH, WHOLE
-from treeviz_traces.vocabulary import NO_MOVE, UNKNOWN, UNKNOWN_MOVE
+from treeviz_traces.vocabulary import NO_MOVE, UNKNOWN_MOVE
 from treeviz_traces.writer import EventWriter
 
 MOVER_BITS: Final = 2
@@ -290,7 +290,7 @@ def _is_blank(move: Datum) -> bool:
 
 
 def best_worth(call: Call, maximises: bool) -> float:
-    best = UNKNOWN
+    best = nan
     for child in call.children or []:
         if isnan(best) or (child.worth > best if maximises else child.worth < best):
             best = child.worth

@@ -1,7 +1,6 @@
 """`treeviz.run`: the program in a process of its own, and the recorder in this one, which outlives it."""
 
 import gc
-import json
 import os
 import signal
 import subprocess
@@ -14,15 +13,14 @@ from typing import IO, Any
 
 from treeviz.capturing.options import Scope, checked_roles, limited, most_positions, names
 from treeviz.capturing.report import RunReport
+from treeviz.capturing.spawning import check_program, leaving_interrupts_to_the_program, spawn
 from treeviz_traces.errors import TreevizError
-from treeviz_traces.files import PathLike, missing_file, refuse_overwriting
+from treeviz_traces.files import PathLike, refuse_overwriting
 from treeviz_traces.records import Budget
 
 TIMED_OUT = 124  # as the `timeout` command has it
 _PIPE_BYTES = 2**20
 _GRACE_SECONDS = 2.0
-# The working folder comes off the path first: it may hold a user's `copy.py` or `random.py`.
-_START = "import sys; sys.flags.safe_path or sys.path.pop(0); from treeviz.capturing.traced_process import main; main()"
 
 
 def run(
@@ -49,14 +47,16 @@ def run(
     _check_request(Path(program), module, output, timeout)
     target = {"target": str(program), "arguments": [str(word) for word in arguments], "is_module": module}
     settings = {"program": target, "scope": vars(scope), "most_positions": most_positions(budget)}
-    with _leaving_interrupts_to_the_program():
-        process, pipe = _start(settings, {"stdin": stdin, "stdout": stdout, "stderr": stderr})
+    with leaving_interrupts_to_the_program(), _without_collecting():
+        pipe, end = _open_pipe()
+        streams = {"stdin": stdin, "stdout": stdout, "stderr": stderr}
+        process = spawn("treeviz.capturing.traced_process", settings, {"pipe": end}, **streams)
         watchdog = _Watchdog(process, timeout)
         try:
             # Imported only now, so that the program does not wait for pyarrow.
             from treeviz.capturing.recording import Capture
 
-            with pipe, _without_collecting():
+            with pipe:
                 capture = Capture(output, budget, scope)
                 capture.read(pipe)
             status = process.wait()
@@ -86,14 +86,7 @@ def _check_request(program: Path, is_module: bool, output: PathLike | None, time
     if timeout is not None and not 0 < timeout < threading.TIMEOUT_MAX:
         raise TreevizError(f"the timeout must be above 0 seconds, and not {timeout:g}.")
     if not is_module:
-        if not program.exists():
-            raise missing_file(program)
-        if program.is_dir():
-            raise TreevizError(f"{program} is a folder. Name a script in it, or run a package with -m.")
-        if program.suffix == ".ipynb":
-            from treeviz.capturing.notebooks import code_cells
-
-            code_cells(program)
+        check_program(program)
         refuse_overwriting(output, [program])
     if output is not None and Path(output).suffix in (".py", ".ipynb"):
         raise TreevizError(f"{output} is a name for source code. The output is a trace: end its name in .tvz.")
@@ -101,26 +94,14 @@ def _check_request(program: Path, is_module: bool, output: PathLike | None, time
         raise TreevizError(f"cannot write {output}: there is no folder {Path(output).parent}.")
 
 
-def _start(settings: dict[str, Any], streams: dict[str, Any]) -> tuple["subprocess.Popen[bytes]", IO[bytes]]:
+def _open_pipe() -> tuple[IO[bytes], int]:
     reading, writing = os.pipe()
-    sharing: dict[str, Any]
-    if sys.platform == "win32":
-        import msvcrt
-
-        handle = msvcrt.get_osfhandle(writing)
-        os.set_handle_inheritable(handle, True)
-        sharing = {"startupinfo": subprocess.STARTUPINFO(lpAttributeList={"handle_list": [handle]})}
-    else:
+    if sys.platform == "linux":
         import fcntl
 
-        handle, sharing = writing, {"pass_fds": [writing]}
-        with suppress(AttributeError, OSError):  # only Linux can widen a pipe
+        with suppress(OSError):  # a wider pipe lets the program run on while the recorder starts
             fcntl.fcntl(writing, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
-    command = [sys.executable, "-c", _START, json.dumps(settings | {"pipe": handle})]
-    try:
-        return subprocess.Popen(command, **streams, **sharing), os.fdopen(reading, "rb")
-    finally:
-        os.close(writing)
+    return os.fdopen(reading, "rb"), writing
 
 
 class _Watchdog:
@@ -142,19 +123,6 @@ class _Watchdog:
             self._process.terminate()
             if not self._cancelled.wait(_GRACE_SECONDS):
                 self._process.kill()
-
-
-@contextmanager
-def _leaving_interrupts_to_the_program() -> Iterator[None]:
-    """Ctrl-C reaches the program too. The recorder stays, to save what was traced."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    before = signal.signal(signal.SIGINT, lambda *_: None)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, before)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from math import isnan
+from math import isnan, nan
 from typing import final
 
 from mypy_extensions import i64
@@ -45,7 +45,6 @@ from treeviz_traces.vocabulary import (
     ROUNDED,
     STAND_PAT,
     TABLE_HIT,
-    UNKNOWN,
     UNKNOWN_DEPTH,
     UPPER,
 )
@@ -68,7 +67,7 @@ class Step:
         self.mover: i64 = 0
         self.key: i64 = 0
         self.side: i64 = MAX  # in its own numbers
-        self.alpha = self.beta = UNKNOWN
+        self.alpha = self.beta = nan
         self.next_child: i64 = 0
         self.next_stop: i64 = 0
         self.moves: i64 = 0  # tried or skipped so far

@@ -11,12 +11,15 @@ from treeviz.capturing.instrumenting import Instrumenter
 from treeviz.capturing.launching import Launcher, Program
 from treeviz.capturing.options import Scope
 from treeviz.capturing.probe import PROBE
+from treeviz.capturing.spawning import own_end
 from treeviz.capturing.workers import note_spawned_workers, stay_out_of_forks
+
+_exit = os._exit
 
 
 def main() -> None:
     settings = json.loads(sys.argv[1])
-    PROBE.start(_descriptor(settings["pipe"]), settings["most_positions"])
+    PROBE.start(own_end(settings["pipe"]), settings["most_positions"])
     stay_out_of_forks()
     atexit.register(_finish)
     os._exit = _exit_at_once
@@ -24,21 +27,11 @@ def main() -> None:
     Launcher(instrumenter.project, instrumenter.code_of, {PROBE_NAME: PROBE}).run(Program(**settings["program"]))
 
 
-def _descriptor(pipe: int) -> int:
-    if sys.platform == "win32":
-        import msvcrt
-
-        pipe = msvcrt.open_osfhandle(pipe, os.O_WRONLY)
-    os.set_inheritable(pipe, False)
-    return pipe
-
-
 def _finish() -> None:
     note_spawned_workers()
     PROBE.finish()
 
 
-def _exit_at_once(status: int, exit_process: object = os._exit) -> NoReturn:
+def _exit_at_once(status: int) -> NoReturn:
     _finish()
-    exit_process(status)  # type: ignore[operator]
-    raise AssertionError
+    _exit(status)

@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from math import isnan
+from math import isnan, nan
 from typing import Any, Final, final
 
 from mypy_extensions import i64
@@ -12,6 +12,7 @@ from treeviz.capturing.placing import Placer
 from treeviz.capturing.plan import (
     DRIVER,
     MOVE,
+    NO_SIDE,
     NULL,
     PASS,
     ROOT_LOOP,
@@ -54,11 +55,12 @@ from treeviz_traces.vocabulary import (
     RAISED,
     RE_SEARCH,
     SCOUT,
-    UNKNOWN,
     UNKNOWN_MOVE,
 )
 from treeviz_traces.writer import EventWriter
 
+_LONG_WAIT: Final = 20_000  # calls
+_LONGEST_WAIT: Final = 1_000_000
 _IS_OPTIONAL: Final = NULL_MOVE_SEARCH | PROBE
 
 
@@ -76,11 +78,14 @@ class Translator:
         self._placer = Placer(positions)
         self._stack: list[Step] = []
 
-    def write(self, top: Call, is_last: bool) -> bool:
-        """Go on with an outermost call, and say whether it is finished. With `is_last`, no more facts will come."""
+    def write(self, top: Call, calls: i64, is_last: bool) -> bool:
+        """Go on with an outermost call, and say whether it is finished.
+
+        The thread has made so many `calls`. With `is_last`, no more facts will come.
+        """
         stack = self._stack
         if not stack:
-            if not top.is_done and not top.children and not is_last:
+            if not (top.is_done or is_last or self._cannot_wait(top, calls, True)):
                 return False
             self._descend(Step(top, top, None))
         while stack:
@@ -92,7 +97,9 @@ class Translator:
                 child = children[step.next_child]
                 # What the caller makes of a result is known only when it goes on.
                 is_settled = call.is_done or step.next_child + 1 < len(children)
-                if not (is_settled or is_last or (child.children and not child.is_done)):
+                if not (
+                    is_settled or is_last or self._cannot_wait(child, calls, step.parent is None and not step.is_node)
+                ):
                     return False
                 step.next_child += 1
                 self._descend(self._follow(step, child))
@@ -101,6 +108,17 @@ class Translator:
             else:
                 return False
         return True
+
+    def _cannot_wait(self, call: Call, calls: i64, may_be_root: bool) -> bool:
+        """Whether to open a call that still runs. One whose side or sign may show later is held back for longer."""
+        if call.is_done or not call.children:
+            return False
+        routine, site = call.routine, call.site
+        has_side = call.side != NO_SIDE or routine.side != NO_SIDE or self._positions.mover(call) in routine.sides
+        is_unsettled = not has_side or routine.has_chance or (site is not None and site.may_negate)
+        if is_unsettled and routine.is_irregular:
+            return calls - call.number > _LONGEST_WAIT
+        return calls - call.number > (_LONG_WAIT if is_unsettled or may_be_root else 0)
 
     # On the way down
 
@@ -146,7 +164,7 @@ class Translator:
             last = children[parent.next_child - 2]
             is_later = last.site is not None and last.site.number < site.number and last.site.kind == MOVE
             if is_later and last.item.fingerprint == call.item.fingerprint:
-                call.label, last.worth, step.marks = last.label, UNKNOWN, RE_SEARCH
+                call.label, last.worth, step.marks = last.label, nan, RE_SEARCH
                 return
         if site is not None and not site.is_numbered:
             call.label = self._moves.label(move_datum(site, call.item))
