@@ -303,4 +303,5 @@ def test_the_command(cli, tmp_path):
     assert "By cause" in (tmp_path / "out.md").read_text(encoding="utf-8")
     assert "unknown move '7'" in cli("compare", a, b, "--path", "7").refusal()
     assert "no search 4" in cli("compare", a, b, "--search", 4).refusal()
-    assert "is an input" in cli("compare", a, b, "-o", b).refusal()
+    named_like_a_table = b.rename(tmp_path / "b.md")
+    assert "is an input" in cli("compare", a, named_like_a_table, "-o", named_like_a_table).refusal()
