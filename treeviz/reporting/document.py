@@ -1,6 +1,7 @@
 """A whole report as one document: its headline, tables, notes and exhibits."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from textwrap import indent
 from urllib.parse import quote
 
@@ -21,7 +22,7 @@ figure { margin: 1rem 0; break-inside: avoid; } svg { max-width: 100%; height: a
 
 
 def all_exhibits(report: Report) -> list[Exhibit]:
-    charts = [Exhibit(chart.title, chart_picture(chart, "svg").decode()) for chart in report.charts()]
+    charts = [Exhibit(chart.title, chart_picture(replace(chart, title=""), "svg").decode()) for chart in report.charts()]
     return charts + report.exhibits()
 
 
