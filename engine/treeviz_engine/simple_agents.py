@@ -3,7 +3,7 @@
 from librt.random import Random
 
 from treeviz_engine.agent import Agent, Decision, Progress
-from treeviz_engine.game import NATURE, Game
+from treeviz_engine.game import FIRST, NATURE, Game
 from treeviz_engine.games.hashing import key_of
 from treeviz_engine.spec import Spec
 from treeviz_traces.errors import TreevizError
@@ -107,7 +107,10 @@ def _labelled_board(game: Game) -> str:
         return game.text()
     rows = [[""] * picture.columns for _ in range(picture.rows)]
     for cell in picture.cells:
-        rows[cell.row][cell.column] = f"({cell.text})" if cell.height > 1 else cell.text or "."
+        is_store = cell.height > 1  # written in its owner's row
+        rows[cell.row + (is_store and cell.owner == FIRST)][cell.column] = (
+            f"({cell.text})" if is_store else cell.text or "."
+        )
     if picture.column_labels:
         rows += [["-" if label else "" for label in picture.column_labels], list(picture.column_labels)]
     width = max(len(text) for row in rows for text in row)

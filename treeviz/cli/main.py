@@ -31,6 +31,7 @@ COMMANDS = (
     "evals",
     "play",
     "perft",
+    "conform",
 )
 BAD_INPUT, INTERRUPTED = 2, 130
 

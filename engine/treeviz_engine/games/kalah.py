@@ -30,7 +30,6 @@ class Kalah(Game):
         self.evaluations = {"score": {"store": 1.0}, "hoard": {"store": 1.0, "seeds": 0.25}}
         self.pits = pits
         self.turn: i64 = FIRST
-        self.captured = False  # by the move that was just played
         self._holes = vec[i64]([0 if hole % (pits + 1) == pits else seeds for hole in range(2 * pits + 2)])
         self._history: list[tuple[vec[i64], i64]] = []
 
@@ -67,8 +66,7 @@ class Kalah(Game):
                 holes[hole] += 1
                 seeds -= 1
         opposite = 2 * self.pits - hole
-        self.captured = first <= hole < store and holes[hole] == 1 and holes[opposite] > 0
-        if self.captured:
+        if first <= hole < store and holes[hole] == 1 and holes[opposite] > 0:
             holes[store] += 1 + holes[opposite]
             holes[hole] = holes[opposite] = 0
         if hole != store:
@@ -87,10 +85,13 @@ class Kalah(Game):
         return key
 
     def add_noisy_moves(self, moves: MoveList) -> bool:
-        for pit in range(self.pits):
-            if self.seeds_in(self.turn, pit):
+        """Captures: the moves that bring the store more than the seeds that are sown into it."""
+        side, pits = self.turn, self.pits
+        for pit in range(pits):
+            if seeds := self.seeds_in(side, pit):
+                after_sowing = self.seeds_in(side, pits) + (seeds + pit + pits + 1) // (2 * pits + 1)
                 self.play(pit)
-                if self.captured:
+                if self.seeds_in(side, pits) > after_sowing:
                     moves.add(pit)
                 self.undo(pit)
         return False

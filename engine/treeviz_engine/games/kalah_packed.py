@@ -24,7 +24,13 @@ from treeviz_traces.errors import TreevizError
 MOST_PITS: Final = 24
 MOST_SEEDS: Final = 1_000
 _BYTE: Final = 0xFF
-_ELSEWHERE: Final = -1  # the last seed fell on the other side
+_LOW_BITS: Final = 0x7F_7F7F_7F7F_7F7F  # of each pit's byte
+_HIGH_BITS: Final = 0x80_8080_8080_8080
+_DIGIT: Final = 0xF
+_DICE_BITS: Final = 15  # four throws are cut from one random number, under a 1 that shows when they are used up
+_DICE_SIDES: Final = 1 << _DICE_BITS
+_THROWS_LEFT: Final = 1 << 4 * _DICE_BITS
+_ELSEWHERE: Final = 63  # the last seed fell on the other side
 
 
 def build(spec: Spec) -> Kalah:
@@ -39,27 +45,35 @@ def _capacity(pits: int) -> int:
 
 @cache
 def _sowings(pits: int) -> list[int]:
-    """For each pit and number of seeds: what to add to `own`, what to add to `other`, and the last hole."""
+    """For each pit and number of seeds: what to add to `own`; and to `other`, above six bits for the last hole."""
     table = []
     for pit in range(pits):
         added, hole = [0, 0], pit
         for seeds in range(_BYTE + 1):
-            table += [added[0] - (seeds << 8 * pit), added[1], hole if hole <= pits else _ELSEWHERE]
+            table += [added[0] - (seeds << 8 * pit), added[1] << 6 | (8 * hole if hole <= pits else _ELSEWHERE)]
             hole = (hole + 1) % (2 * pits + 1)
             added[hole // (pits + 1)] += 1 << 8 * (hole % (pits + 1))
     return table
+
+
+@cache
+def _pit_lists(pits: int) -> list[int]:
+    """For each set of pits, a bit a pit: its size and then its members, in hexadecimal digits from the right."""
+    sets = [[pit for pit in range(pits) if flags >> pit & 1] for flags in range(128)]
+    return [len(members) + sum([pit << 4 * place for place, pit in enumerate(members, 1)]) for members in sets]
 
 
 @final
 class PackedKalah(Kalah):
     def __init__(self, pits: i64, seeds: i64) -> None:
         super().__init__(pits, seeds)
-        self._sowings = vec[i64](_sowings(pits))
+        self._sowings: Final = vec[i64](_sowings(pits))
+        self._pit_lists: Final = vec[i64](_pit_lists(pits))
         self._store_shift: i64 = 8 * pits
         self._all_pits: i64 = (1 << self._store_shift) - 1
         self._own: i64 = seeds * (self._all_pits // _BYTE)
         self._other: i64 = self._own
-        self._saved = vec[i64]([0] * 192)  # `own`, `other` and `turn` before each move
+        self._saved = vec[i64]([0] * 192)  # `own` and `other` before each move; `other` is inverted on North's turn
         self._saved_size: i64 = 0
 
     def seeds_in(self, side: i64, hole: i64) -> i64:
@@ -79,30 +93,27 @@ class PackedKalah(Kalah):
         return self._own & self._all_pits == 0 or self._other & self._all_pits == 0
 
     def outcome(self) -> float:
-        lead = _sum_of_bytes(self._own) - _sum_of_bytes(self._other)
-        return float(lead if self.turn == FIRST else -lead)
+        return _margin(self._own, self._other, self.turn)
 
     def add_moves(self, moves: MoveList) -> None:
-        own = self._own
-        for pit in range(self.pits):
-            if own >> 8 * pit & _BYTE:
-                moves.add(pit)
+        pits = self._playable(self._own)
+        for place in range(1, (pits & _DIGIT) + 1):
+            moves.add(pits >> 4 * place & _DIGIT)
 
     def play(self, move: i64) -> None:
-        size = self._saved_size
+        own, other, turn, size = self._own, self._other, self.turn, self._saved_size
         if size == len(self._saved):
-            self._saved = extend(self._saved, self._saved[:])
-        self._saved[size] = self._own
-        self._saved[size + 1] = self._other
-        self._saved[size + 2] = self.turn
-        self._saved_size = size + 3
-        self._sow(move)
+            self._make_room()
+        saved = self._saved
+        saved[size], saved[size + 1] = own, other ^ -turn
+        self._saved_size = size + 2
+        self._own, self._other, self.turn = self._sown(own, other, turn, move)
 
     def undo(self, move: i64) -> None:
-        size = self._saved_size = self._saved_size - 3
+        size = self._saved_size = self._saved_size - 2
         self._own = self._saved[size]
-        self._other = self._saved[size + 1]
-        self.turn = self._saved[size + 2]
+        other = self._saved[size + 1]
+        self._other, self.turn = other ^ other >> 63, other >> 63 & 1
 
     def key(self) -> i64:
         return mixed(mixed(self.turn, self._own), self._other)
@@ -113,35 +124,51 @@ class PackedKalah(Kalah):
         lead = (self._own >> self._store_shift) - (self._other >> self._store_shift)
         return weights[0] * float(lead if player == self.turn else -lead)
 
-    def random_move(self, random: Random) -> i64:
-        while True:
-            pit = random.randrange(self.pits)
-            if self._own >> 8 * pit & _BYTE:
-                return pit
-
     def rollout(self, random: Random) -> float:
-        own, other, turn = self._own, self._other, self.turn
-        while not self.is_over():
-            self._sow(self.random_move(random))
-        outcome = self.outcome()
-        self._own, self._other, self.turn = own, other, turn
-        return outcome
+        """It stops once a store holds over half of the seeds, so only the sign of the result is final."""
+        own, other, turn, all_pits = self._own, self._other, self.turn, self._all_pits
+        majority = (_sum_of_bytes(own + other) // 2 + 1) << self._store_shift
+        dice: i64 = 0
+        while own & all_pits and other & all_pits and own < majority and other < majority:
+            if dice < _DICE_SIDES:
+                dice = _THROWS_LEFT | random.randrange(_THROWS_LEFT)
+            pits = self._playable(own)
+            place = 1 + ((dice & _DICE_SIDES - 1) * (pits & _DIGIT) >> _DICE_BITS)
+            dice >>= _DICE_BITS
+            own, other, turn = self._sown(own, other, turn, pits >> 4 * place & _DIGIT)
+        return _margin(own, other, turn)
 
-    def _sow(self, pit: i64) -> None:
-        row = 3 * (pit << 8 | self._own >> 8 * pit & _BYTE)
-        own, other, last = self._own + self._sowings[row], self._other + self._sowings[row + 1], self._sowings[row + 2]
-        self.captured = False
-        if last == self.pits:
-            self._own, self._other = own, other
-            return
-        if last != _ELSEWHERE and own >> 8 * last & _BYTE == 1:
-            opposite_shift = 8 * (self.pits - 1 - last)
-            taken = other >> opposite_shift & _BYTE
+    def _playable(self, own: i64) -> i64:
+        """The entry of `_pit_lists` for the pits that hold seeds, found with no branch to mispredict."""
+        flags = (((own & _LOW_BITS) + _LOW_BITS | own) & _HIGH_BITS) >> 7
+        flags |= flags >> 7
+        flags |= flags >> 14
+        return self._pit_lists[(flags | flags >> 28) & 0x7F]
+
+    def _sown(self, own: i64, other: i64, turn: i64, pit: i64) -> tuple[i64, i64, i64]:
+        """`own`, `other` and `turn` after the move."""
+        row = 2 * (pit << 8 | own >> 8 * pit & _BYTE)
+        own += self._sowings[row]
+        theirs = self._sowings[row + 1]
+        other += theirs >> 6
+        last = theirs & 0x3F
+        if last == self._store_shift:
+            return own, other, turn
+        opposite = self._store_shift - 8 - last
+        if last != _ELSEWHERE and own >> last & _BYTE == 1:
+            taken = other >> opposite & _BYTE
             if taken:
-                own += ((taken + 1) << self._store_shift) - (1 << 8 * last)
-                other -= taken << opposite_shift
-                self.captured = True
-        self._own, self._other, self.turn = other, own, 1 - self.turn
+                own += ((taken + 1) << self._store_shift) - (1 << last)
+                other -= taken << opposite
+        return other, own, 1 - turn
+
+    def _make_room(self) -> None:
+        self._saved = extend(self._saved, self._saved[:])
+
+
+def _margin(own: i64, other: i64, turn: i64) -> float:
+    lead = _sum_of_bytes(own) - _sum_of_bytes(other)
+    return float(lead if turn == FIRST else -lead)
 
 
 def _sum_of_bytes(word: i64) -> i64:

@@ -84,7 +84,7 @@ class Konane(Game):
             rest = stones & (stones - 1)
             stone, stones = stones ^ rest, rest
             start = _count(stone - 1)
-            for direction in range(4):
+            for direction in range(i64(4)):
                 landing = self._jump(stone, self._other, direction)
                 while landing:
                     moves.add(64 * start + _count(landing - 1))
@@ -184,13 +184,13 @@ class Konane(Game):
 
     def _movable(self, stones: u64, enemies: u64) -> u64:
         origins: u64 = 0
-        for direction in range(4):
+        for direction in range(i64(4)):
             origins |= _step(_step(self._empty, direction) & enemies, direction)
         return origins & stones
 
     def _count_jumps(self, stones: u64, enemies: u64) -> i64:
         jumps: i64 = 0
-        for direction in range(4):
+        for direction in range(i64(4)):
             landings = self._jump(stones, enemies, direction)
             while landings:
                 jumps += _count(landings)
@@ -251,7 +251,7 @@ def _summed_distance(own: u64, other: u64) -> i64:
     distance: i64 = 0
     above: u64 = 0
     left: u64 = 0
-    for line in range(7):
+    for line in range(i64(7)):
         above |= _TOP_ROW << u64(8 * line)
         left |= _LEFT_COLUMN << u64(line)
         distance += _parted(own, other, above) + _parted(own, other, left)

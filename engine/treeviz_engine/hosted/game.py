@@ -17,6 +17,14 @@ from treeviz_traces.errors import TreevizError, shorten
 _BY_NAME: Final = object()  # stands for a move that does not compare by value, so each position has its own
 
 
+class NoLegalMove(TreevizError):
+    pass
+
+
+class SameName(TreevizError):
+    pass
+
+
 class HostedGame(Game):
     def __init__(self) -> None:
         super().__init__()
@@ -48,7 +56,7 @@ class HostedGame(Game):
         for move in self.given_moves():
             moves.add(self.code_of(move, True))
         if moves.size == first:
-            raise TreevizError("the game is not over, but it has no legal move. A pass must be a move of its own.")
+            raise NoLegalMove("the game is not over, but it has no legal move. A pass must be a move of its own.")
 
     def play(self, move: i64) -> None:
         given = self.move_of(move)
@@ -98,7 +106,7 @@ class HostedGame(Game):
             if self._offered is None:
                 self._offered = {}
             if code in self._offered:
-                raise TreevizError(f"two legal moves are both written {shorten(name)!r}.")
+                raise SameName(f"two legal moves are both written {shorten(name)!r}.")
             self._offered[code] = move
         return code
 

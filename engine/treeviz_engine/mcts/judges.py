@@ -50,8 +50,8 @@ class Rewards:
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Judge:
     def __init__(self, game: Game, rewards: Rewards) -> None:
-        self.game = game
-        self.rewards = rewards
+        self.game: Final = game
+        self.rewards: Final = rewards
 
     def value(self, simulation: Simulation) -> None:
         """The game is at the leaf, and not over. Set the reward and its reason, now or in `finish_batch`."""
@@ -69,19 +69,20 @@ class Judge:
 class Rollouts(Judge):
     def __init__(self, game: Game, rewards: Rewards, random: Random) -> None:
         super().__init__(game, rewards)
-        self._random = random
+        self._random: Final = random
 
     def value(self, simulation: Simulation) -> None:
-        outcome = self.game.rollout(self._random) if self.game.is_built_in else self._guarded_rollout()
+        is_quick = self.game.is_built_in and not self.rewards.are_margins
+        outcome = self.game.rollout(self._random) if is_quick else self._whole_rollout()
         simulation.reward, simulation.reason = self.rewards.of_outcome(outcome), ROLLOUT
 
-    def _guarded_rollout(self) -> float:
-        """Another's game may raise, or never end."""
+    def _whole_rollout(self) -> float:
+        """A game's own rollout may stop once the winner is known. And a user's game may raise, or never end."""
         game = self.game
         line: list[int] = []
         try:
             while not game.is_over():
-                if len(line) == LONGEST_ROLLOUT:
+                if len(line) == LONGEST_ROLLOUT and not game.is_built_in:
                     outcome = 0.0
                     break
                 move = game.random_move(self._random)

@@ -43,21 +43,21 @@ class MonteCarlo:
         random: Random,
         recorder: SimulationWriter | None,
     ) -> None:
-        self.game = game
-        self.root = root
+        self.game: Final = game
+        self.root: Final = root
         self.simulations: i64 = 0
         self.nodes: i64 = 0  # that this search has visited
         self.room: i64 = MOST_NODES
-        self._number = number
-        self._uses_priors = settings.uses_priors
-        self._exploration = settings.exploration
-        self._batch: i64 = settings.batch
-        self._solves = settings.solves
-        self._judge = judge
-        self._rewards: Rewards = judge.rewards
-        self._random = random
-        self._recorder = recorder
-        self._moves = MoveList()
+        self._number: Final = number
+        self._uses_priors: Final = settings.uses_priors
+        self._exploration: Final = settings.exploration
+        self._batch: Final[i64] = settings.batch
+        self._solves: Final = settings.solves
+        self._judge: Final = judge
+        self._rewards: Final[Rewards] = judge.rewards
+        self._random: Final = random
+        self._recorder: Final = recorder
+        self._moves: Final = MoveList()
         self._score = 0.0  # of the child that was selected last
 
     def open_root(self) -> None:
@@ -94,7 +94,7 @@ class MonteCarlo:
                 simulation.reason = GAME_OVER if leaf.proof_plies == 0 else PROVEN
             elif not is_waiting:
                 self._judge.value(simulation)
-            for ply in range(len(path) - 1, 0, -1):
+            for ply in range(i64(len(path)) - 1, 0, -1):
                 game.undo(path[ply].move)
         except Exception as error:
             raise unwound(error, game, simulation.moves()) from error
@@ -125,18 +125,22 @@ class MonteCarlo:
 
     def _uct(self, parent: Node) -> Node:
         """Unvisited children first; then the highest mean + c sqrt(ln N / n)."""
-        sign = parent.sign()
-        bonus = self._exploration * self._rewards.spread * sqrt(log(float(max(parent.visits, 1))))
-        best, best_score = parent.children[0], -inf
-        for child in parent.children:
-            if child.visits == 0:
-                best, best_score = child, inf
-                break
-            score = sign * child.mean + bonus * child.uncertainty
-            if score > best_score and not (self._solves and self._is_lost(child, sign)):
-                best, best_score = child, score
+        children, sign = parent.children, parent.sign()
+        if children[-1].visits == 0:
+            self._score = inf
+            for child in children:
+                if child.visits == 0:
+                    return child
+        bonus = self._exploration * self._rewards.spread * sqrt(log(float(parent.visits)))
+        best, best_score = i64(0), -inf
+        for index in range(len(children)):
+            if self._solves and self._is_lost(children[index], sign):
+                continue
+            score = sign * children[index].mean + bonus * children[index].uncertainty
+            if score > best_score:
+                best, best_score = index, score
         self._score = best_score
-        return best
+        return children[best]
 
     def _puct(self, parent: Node) -> Node:
         """The highest Q + c P sqrt(N) / (1 + n). A pending simulation counts as a loss, which spreads a batch out."""

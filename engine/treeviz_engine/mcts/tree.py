@@ -58,7 +58,7 @@ class Node:
 @final
 class Simulation:
     def __init__(self, root: Node) -> None:
-        self.path: list[Node] = [root]
+        self.path: Final[list[Node]] = [root]
         self.scores: list[float] = []  # by which each node below the root was selected; kept only for a trace
         self.reward = 0.0
         self.reason: i64 = NO_REASON
