@@ -5,7 +5,10 @@ import easyAI
 import pyspiel
 import pytest
 from aima3 import games as aima
-from easyAI.games import ConnectFour, Hexapawn, Nim, TicTacToe
+from easyAI.games.ConnectFour import ConnectFour
+from easyAI.games.Hexapawn import Hexapawn
+from easyAI.games.Nim import Nim
+from easyAI.games.TicTacToe import TicTacToe
 from easyAI.games.Awele import Awele
 from easyAI.games.Reversi import Reversi
 from open_spiel.python.algorithms import minimax
@@ -23,7 +26,7 @@ PROMOTIONS = "rnbq1k1r/pp1Pbppp/2p5/8/2B5/8/PPP1NnPP/RNBQK2R w KQ - 1 8"
 def test_tic_tac_toe_is_the_same_game_in_each_library(game):
     assert treeviz.perft(game, 5).counts == [9, 72, 504, 3024, 15120]
     names = make_game(game).legal_names()
-    result = treeviz.search(game, "alphabeta:depth=end", moves=[names[0], names[1]])
+    result = treeviz.search(game, "alphabeta:depth=end", moves=[names[0], names[1].replace("x", "o")])
     ours = treeviz.search("tictactoe", moves="0 1")
     assert (result.value, result.nodes, names.index(result.move)) == (WIN - 5, ours.nodes, int(ours.move))
 
@@ -48,7 +51,7 @@ def test_an_easyai_game_without_unmake_is_copied_and_shown():
     game = ConnectFour([None, None])
     result = treeviz.search(game, "alphabeta:depth=1", moves="0 1 0 1 0 1", record=True)
     assert (result.move, result.value) == ("0", WIN - 1)
-    assert "O X . . . . ." in result.trace.searches[0].root.position
+    assert "O X . . . . ." in result.trace.searches[0].root.opening.position
     assert not game.board.any()
 
 

@@ -71,7 +71,7 @@ def test_small_domineering_is_a_first_players_win(size, first_wins):
 
 def test_one_roll_of_pig_is_worth_its_mean():
     assert treeviz.conform("examples/pig.py:Pig", games=3)
-    assert treeviz.search("examples/pig.py:Pig", "expectimax:depth=2").value >= (2 + 3 + 4 + 5 + 6) / 6
+    assert treeviz.search("examples/pig.py:Pig", "expectimax:depth=2").value == pytest.approx((2 + 3 + 4 + 5 + 6) / 6)
 
 
 def test_the_kalah_evaluation_counts_exposed_seeds():

@@ -49,5 +49,5 @@ def test_perfect_play_is_a_draw_and_a_solved_kalah_ends_by_its_margin():
 
 
 def test_random_is_uniform():
-    counts = Counter(treeviz.search("connect4", f"random:seed={seed}").move for seed in range(700))
-    assert [counts[column] for column in "0123456"] == pytest.approx([100] * 7, abs=35)
+    counts = Counter(treeviz.search("connect4", f"random:seed={seed}").move for seed in range(3500))
+    assert [counts[column] for column in "0123456"] == pytest.approx([500] * 7, abs=90)

@@ -109,7 +109,7 @@ def test_moves_and_positions_are_typed_loosely_and_the_users_object_is_left_alon
 @pytest.mark.parametrize("agent", ["alphabeta", "mcts:simulations=50"])
 def test_a_trace_holds_each_position_as_text(agent):
     search = treeviz.search(MutableNim, agent, record=True).trace.searches[0]
-    assert search.node(["(2, 2)"]).position == "MutableNim(heaps=[1, 2, 1], player=2)"
+    assert search.node(["(2, 2)"]).opening.position == "MutableNim(heaps=[1, 2, 1], player=2)"
 
 
 def test_keys_tell_apart_what_hash_does_not_and_ignore_order_where_equality_does():

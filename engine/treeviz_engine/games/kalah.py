@@ -96,6 +96,11 @@ class Kalah(Game):
                 self.undo(pit)
         return False
 
+    def promise(self, move: i64) -> float:
+        """Extra moves first, and the pits nearest to the store first, since sowing them spoils no other."""
+        ends_in_store = self.seeds_in(self.turn, move) % (2 * self.pits + 1) == self.pits - move
+        return float(move + self.pits) if ends_in_store else float(move)
+
     def weigh(self, weights: vec[float], player: i64) -> float:
         value = weights[_STORE] * float(self._lead(player))
         for pit in range(self.pits):

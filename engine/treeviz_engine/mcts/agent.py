@@ -89,7 +89,7 @@ class MonteCarloAgent(SeededAgent):
         try:
             search.open_root()
         except Exception as error:
-            raise unwound(error, game, []) from error
+            raise unwound(error, game, [])  # noqa: B904
         if self._noise and root.mover != NATURE:
             _add_noise(root, self._noise, self._noise_alpha, random.Random(self.seed_at(game)))
         search.run(Limits(self._seconds, self._simulations, writer, progress))

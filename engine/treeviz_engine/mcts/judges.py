@@ -93,7 +93,7 @@ class Rollouts(Judge):
             while line:
                 game.undo(line.pop())
         except Exception as error:
-            raise unwound(error, game, line) from error
+            raise unwound(error, game, line)  # noqa: B904
         return outcome
 
 

@@ -78,7 +78,7 @@ class NetworkJudge(Judge):
             line = questions[0].simulation.moves()
             for move in line:
                 self.game.play(move)
-            raise unwound(error, self.game, line) from error
+            raise unwound(error, self.game, line)  # noqa: B904
 
 
 def _read_answer(answer: Any, names: list[str]) -> tuple[list[float], float]:

@@ -97,7 +97,7 @@ class MonteCarlo:
             for ply in range(i64(len(path)) - 1, 0, -1):
                 game.undo(path[ply].move)
         except Exception as error:
-            raise unwound(error, game, simulation.moves()) from error
+            raise unwound(error, game, simulation.moves())  # noqa: B904
         if self._batch > 1 and not is_waiting:
             for node in path:
                 node.pending += 1
@@ -137,8 +137,8 @@ class MonteCarlo:
             if self._solves and self._is_lost(children[index], sign):
                 continue
             score = sign * children[index].mean + bonus * children[index].uncertainty
-            if score > best_score:
-                best, best_score = index, score
+            best = index if score > best_score else best  # no branch, which could not be predicted
+            best_score = max(score, best_score)
         self._score = best_score
         return children[best]
 
