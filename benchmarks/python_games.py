@@ -1,7 +1,8 @@
 """A user's Python game beside easyAI's Negamax with unmake. Both sides run the same rules and evaluation."""
 
+from cpu_time import least_cpu
 from easyAI import Negamax, TranspositionTable, TwoPlayerGame
-from measuring import Measurement, least_cpu
+from measuring import Measurement
 
 import treeviz
 
@@ -105,5 +106,7 @@ def measure() -> list[Measurement]:
     return [
         Measurement(title, own, "s", "no slower than the peer", peer, PEER),
         Measurement(f"{title}, on the easyAI class itself", adapted, "s", "", peer, PEER),
-        Measurement(f"{title}, with table and ordering", own_helped, "s", "half the time", peer_helped, f"{PEER} and table"),
+        Measurement(
+            f"{title}, with table and ordering", own_helped, "s", "half the time", peer_helped, f"{PEER} and table"
+        ),
     ]

@@ -1,7 +1,8 @@
 """UCT beside OpenSpiel's C++, with one uniform rollout a simulation. Rates are by CPU time."""
 
 import pyspiel
-from measuring import Measurement, least_cpu
+from cpu_time import least_cpu
+from measuring import Measurement
 
 import treeviz
 
@@ -29,7 +30,9 @@ def beside_peer(title: str) -> Measurement:
         repeats=15,
     )
     thousands = SIMULATIONS / 1000
-    return Measurement(f"UCT, {title}", thousands / seconds, UNIT, "4× the peer", thousands / peer_seconds, "OpenSpiel C++")
+    return Measurement(
+        f"UCT, {title}", thousands / seconds, UNIT, "4× the peer", thousands / peer_seconds, "OpenSpiel C++"
+    )
 
 
 def measure() -> list[Measurement]:

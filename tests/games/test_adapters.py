@@ -5,12 +5,12 @@ import easyAI
 import pyspiel
 import pytest
 from aima3 import games as aima
+from easyAI.games.Awele import Awele
 from easyAI.games.ConnectFour import ConnectFour
 from easyAI.games.Hexapawn import Hexapawn
 from easyAI.games.Nim import Nim
-from easyAI.games.TicTacToe import TicTacToe
-from easyAI.games.Awele import Awele
 from easyAI.games.Reversi import Reversi
+from easyAI.games.TicTacToe import TicTacToe
 from open_spiel.python.algorithms import minimax
 
 import treeviz

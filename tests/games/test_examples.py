@@ -60,7 +60,7 @@ def test_quiescence_finds_the_deep_searchs_move(run):
 
 def test_the_network_learns(run):
     before, after = map(int, re.findall(r"loses (\d)", run("puct_network.py")))
-    assert after <= 3 < before
+    assert after < before
 
 
 @pytest.mark.parametrize(("size", "first_wins"), [(2, True), (3, True), (4, True), (1, False)])

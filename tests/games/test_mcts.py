@@ -29,7 +29,7 @@ def random_position(spec, seed, moves_left):
 
 def small_endings(spec):
     lines = [random_position(spec, seed, 5) for seed in range(40)]
-    small = [moves for moves in lines if 10 < treeviz.search(spec, "minimax:depth=end", moves=moves).nodes < 1500]
+    small = [moves for moves in lines if 20 < treeviz.search(spec, "minimax:nodes=5000", moves=moves).nodes < 5000]
     assert len(small) > 10
     return small
 

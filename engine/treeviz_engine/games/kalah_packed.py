@@ -9,11 +9,12 @@
 # Compiled by mypyc.
 
 from functools import cache
+from math import lcm, nan
 from typing import Final, final
 
 from librt.random import Random
 from librt.vecs import extend, vec
-from mypy_extensions import i64
+from mypy_extensions import i64, u8
 
 from treeviz_engine.game import FIRST, MoveList
 from treeviz_engine.games.hashing import mixed
@@ -26,7 +27,8 @@ MOST_SEEDS: Final = 1_000
 _BYTE: Final = 0xFF
 _LOW_BITS: Final = 0x7F_7F7F_7F7F_7F7F  # of each pit's byte
 _HIGH_BITS: Final = 0x80_8080_8080_8080
-_DIGIT: Final = 0xF
+_GATHER: Final = 0x2_0408_1020_4081  # multiplying by it lines the high bits up, from bit 56
+_PIT_SETS: Final = 128
 _DICE_BITS: Final = 15  # four throws are cut from one random number, under a 1 that shows when they are used up
 _DICE_SIDES: Final = 1 << _DICE_BITS
 _THROWS_LEFT: Final = 1 << 4 * _DICE_BITS
@@ -44,7 +46,7 @@ def _capacity(pits: int) -> int:
 
 
 @cache
-def _sowings(pits: int) -> list[int]:
+def _sowings(pits: int) -> vec[i64]:
     """For each pit and number of seeds: what to add to `own`; and to `other`, above six bits for the last hole."""
     table = []
     for pit in range(pits):
@@ -53,22 +55,23 @@ def _sowings(pits: int) -> list[int]:
             table += [added[0] - (seeds << 8 * pit), added[1] << 6 | (8 * hole if hole <= pits else _ELSEWHERE)]
             hole = (hole + 1) % (2 * pits + 1)
             added[hole // (pits + 1)] += 1 << 8 * (hole % (pits + 1))
-    return table
+    return vec[i64](table)
 
 
 @cache
-def _pit_lists(pits: int) -> list[int]:
-    """For each set of pits, a bit a pit: its size and then its members, in hexadecimal digits from the right."""
-    sets = [[pit for pit in range(pits) if flags >> pit & 1] for flags in range(128)]
-    return [len(members) + sum([pit << 4 * place for place, pit in enumerate(members, 1)]) for members in sets]
+def _draws(pits: int) -> vec[u8]:
+    """For each throw of a die that is fair among any number of pits, and each set of pits as bits: the pit drawn."""
+    sets = [[pit for pit in range(pits) if flags >> pit & 1] or [0] for flags in range(_PIT_SETS)]
+    return vec[u8]([members[throw % len(members)] for throw in range(lcm(*range(1, pits + 1))) for members in sets])
 
 
 @final
 class PackedKalah(Kalah):
     def __init__(self, pits: i64, seeds: i64) -> None:
         super().__init__(pits, seeds)
-        self._sowings: Final = vec[i64](_sowings(pits))
-        self._pit_lists: Final = vec[i64](_pit_lists(pits))
+        self.can_weigh_after = True
+        self._sowings: Final[vec[i64]] = _sowings(pits)
+        self._draws: Final[vec[u8]] = _draws(pits)
         self._store_shift: i64 = 8 * pits
         self._all_pits: i64 = (1 << self._store_shift) - 1
         self._own: i64 = seeds * (self._all_pits // _BYTE)
@@ -90,15 +93,13 @@ class PackedKalah(Kalah):
         self._own, self._other = sides[self.turn], sides[1 - self.turn]
 
     def is_over(self) -> bool:
-        return self._own & self._all_pits == 0 or self._other & self._all_pits == 0
+        return self._has_ended(self._own, self._other)
 
     def outcome(self) -> float:
         return _margin(self._own, self._other, self.turn)
 
     def add_moves(self, moves: MoveList) -> None:
-        pits = self._playable(self._own)
-        for place in range(1, (pits & _DIGIT) + 1):
-            moves.add(pits >> 4 * place & _DIGIT)
+        moves.add_each(self._own, self.pits, 8)
 
     def play(self, move: i64) -> None:
         own, other, turn, size = self._own, self._other, self.turn, self._saved_size
@@ -121,29 +122,33 @@ class PackedKalah(Kalah):
     def weigh(self, weights: vec[float], player: i64) -> float:
         if weights[1] != 0.0 or weights[2] != 0.0:
             return super().weigh(weights, player)
-        lead = (self._own >> self._store_shift) - (self._other >> self._store_shift)
-        return weights[0] * float(lead if player == self.turn else -lead)
+        return weights[0] * self._store_lead(self._own, self._other, player == self.turn)
+
+    def weigh_after(self, move: i64, weights: vec[float], player: i64) -> float:
+        own, other, turn = self._sown(self._own, self._other, self.turn, move)
+        if turn == self.turn or self._has_ended(own, other) or weights[1] != 0.0 or weights[2] != 0.0:
+            return nan
+        return weights[0] * self._store_lead(own, other, player == turn)
 
     def rollout(self, random: Random) -> float:
         """It stops once a store holds over half of the seeds, so only the sign of the result is final."""
-        own, other, turn, all_pits = self._own, self._other, self.turn, self._all_pits
+        own, other, turn = self._own, self._other, self.turn
         majority = (_sum_of_bytes(own + other) // 2 + 1) << self._store_shift
-        dice: i64 = 0
-        while own & all_pits and other & all_pits and own < majority and other < majority:
+        dice, throws = i64(0), i64(len(self._draws)) // _PIT_SETS
+        while not self._has_ended(own, other) and own < majority and other < majority:
             if dice < _DICE_SIDES:
                 dice = _THROWS_LEFT | random.randrange(_THROWS_LEFT)
-            pits = self._playable(own)
-            place = 1 + ((dice & _DICE_SIDES - 1) * (pits & _DIGIT) >> _DICE_BITS)
+            throw = (dice & _DICE_SIDES - 1) * throws >> _DICE_BITS
             dice >>= _DICE_BITS
-            own, other, turn = self._sown(own, other, turn, pits >> 4 * place & _DIGIT)
+            own, other, turn = self._sown(own, other, turn, i64(self._draws[throw * _PIT_SETS + _holding_seeds(own)]))
         return _margin(own, other, turn)
 
-    def _playable(self, own: i64) -> i64:
-        """The entry of `_pit_lists` for the pits that hold seeds, found with no branch to mispredict."""
-        flags = (((own & _LOW_BITS) + _LOW_BITS | own) & _HIGH_BITS) >> 7
-        flags |= flags >> 7
-        flags |= flags >> 14
-        return self._pit_lists[(flags | flags >> 28) & 0x7F]
+    def _has_ended(self, own: i64, other: i64) -> bool:
+        return own & self._all_pits == 0 or other & self._all_pits == 0
+
+    def _store_lead(self, own: i64, other: i64, is_for_mover: bool) -> float:
+        lead = (own >> self._store_shift) - (other >> self._store_shift)
+        return float(lead if is_for_mover else -lead)
 
     def _sown(self, own: i64, other: i64, turn: i64, pit: i64) -> tuple[i64, i64, i64]:
         """`own`, `other` and `turn` after the move."""
@@ -164,6 +169,11 @@ class PackedKalah(Kalah):
 
     def _make_room(self) -> None:
         self._saved = extend(self._saved, self._saved[:])
+
+
+def _holding_seeds(side: i64) -> i64:
+    """A bit for each byte that is not 0, found with no branch to mispredict."""
+    return (((side & _LOW_BITS) + _LOW_BITS | side) & _HIGH_BITS) * _GATHER >> 56 & _PIT_SETS - 1
 
 
 def _margin(own: i64, other: i64, turn: i64) -> float:

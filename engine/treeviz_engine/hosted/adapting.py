@@ -1,5 +1,6 @@
 """Tells what kind of game an object is, and wraps it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any
@@ -15,8 +16,11 @@ _SAMPLE_GAMES = 16
 _LONGEST_SAMPLE = 400
 
 
-def adapt(start: Any, margin: bool | None = None) -> Game:
-    """The game from this position on. The object is left as it is. `margin` overrides what the game says or shows."""
+def adapt(start: Any, margin: bool | None = None, make_another: Callable[[], Any] | None = None) -> Game:
+    """The game from this position on. `margin` overrides what the game says or shows.
+
+    `start` is left as it is, unless it came from `make_another`. Python runs a new object faster than a copy.
+    """
     library = type(start).__module__.partition(".")[0]
     if library == "chess" or hasattr(start, "piece_map"):
         from treeviz_engine.hosted.chess_game import Chess
@@ -29,7 +33,7 @@ def adapt(start: Any, margin: bool | None = None) -> Game:
     game: Game
     if hasattr(start, "possible_moves"):
         _require(start, "an easyAI game", "make_move", "is_over", "switch_player", "current_player")
-        game = EasyAIGame(deepcopy(start))
+        game = EasyAIGame(start if make_another else deepcopy(start))
     elif hasattr(start, "actions") and hasattr(start, "result"):
         game = _aima_game(start)
     else:
@@ -39,11 +43,11 @@ def adapt(start: Any, margin: bool | None = None) -> Game:
         for name in ("to_move", "moves", "outcome"):
             if not callable(getattr(start, name)):
                 raise TreevizError(f"{type(start).__name__}.{name} must be a method.")
-        game = PythonGame(deepcopy(start) if is_mutable else start)
+        game = PythonGame(deepcopy(start) if is_mutable and not make_another else start)
     if margin is not None:
         game.has_margin = margin
     elif isinstance(game, ScoredGame):
-        game.winning_score = _winning_score(adapt(start, True))
+        game.winning_score = _winning_score(adapt(make_another() if make_another else start, True, make_another))
         game.has_margin = game.winning_score == 0
     return game
 

@@ -49,6 +49,8 @@ class EasyAIGame(ScoredGame):
         elif not hasattr(start, "lose") and not hasattr(start, "win"):
             raise TreevizError("an easyAI game needs scoring(), lose() or win(), to say how it ended.")
         self._can_unmake = hasattr(start, "unmake_move")
+        switching = (start.switch_player, getattr(getattr(type(start), "opponent_index", None), "fget", None))
+        self._switches_plainly = all(getattr(part, "__module__", "") == "easyAI.TwoPlayerGame" for part in switching)
         self._now: Any = start
         self._earlier: list[object] = []
 
@@ -72,14 +74,14 @@ class EasyAIGame(ScoredGame):
     def make(self, move: object) -> None:
         position = self._now if self._can_unmake else self._now.copy()
         position.make_move(move)
-        position.switch_player()
+        self._switch_player(position)
         if not self._can_unmake:
             self._earlier.append(self._now)
             self._now = position
 
     def unmake(self, move: object) -> None:
         if self._can_unmake:
-            self._now.switch_player()
+            self._switch_player(self._now)
             self._now.unmake_move(move)
         else:
             self._now = self._earlier.pop()
@@ -98,6 +100,13 @@ class EasyAIGame(ScoredGame):
 
     def text(self) -> str:
         return printed_by(self._now.show) if hasattr(self._now, "show") else text_of(self._now)
+
+    def _switch_player(self, position: Any) -> None:
+        """Unless the game has its own way, do here what easyAI does in two calls: a fifth of a simple game's time."""
+        if self._switches_plainly:
+            position.current_player = 2 if position.current_player == 1 else 1
+        else:
+            position.switch_player()
 
 
 @final

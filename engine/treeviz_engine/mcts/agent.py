@@ -9,11 +9,12 @@ from librt.random import Random
 from treeviz_engine.agent import Decision, Progress
 from treeviz_engine.game import FIRST, NATURE, Game
 from treeviz_engine.limits import Limits
+from treeviz_engine.line import Line
 from treeviz_engine.mcts.judges import Estimates, Judge, Lookahead, Rewards, Rollouts
 from treeviz_engine.mcts.network import NetworkJudge
 from treeviz_engine.mcts.recording import SimulationWriter
 from treeviz_engine.mcts.search import MOST_NODES, MonteCarlo, Settings, best_proven
-from treeviz_engine.mcts.tree import Node, unwound
+from treeviz_engine.mcts.tree import Node
 from treeviz_engine.plugins.functions import read_network
 from treeviz_engine.registry import make_evaluation, read_evaluation
 from treeviz_engine.search.alphabeta import AlphaBeta
@@ -73,6 +74,14 @@ class MonteCarloAgent(SeededAgent):
         return {"kind": "mcts", "selection": selection, "exploration": self._settings.exploration}
 
     def choose(self, game: Game, writer: EventWriter | None, progress: Progress | None) -> Decision:
+        limits = Limits(self._seconds, self._simulations, writer, progress)
+        line = Line(game, limits)
+        try:
+            return self._search(game, line, limits, writer)
+        except BaseException as error:
+            raise line.unwind(error)  # noqa: B904
+
+    def _search(self, game: Game, line: Line, limits: Limits, writer: EventWriter | None) -> Decision:
         sign = 1.0 if game.viewpoint() == FIRST else -1.0
         root, rewards = self._take_tree(game)
         if game.is_over():
@@ -80,22 +89,19 @@ class MonteCarloAgent(SeededAgent):
             decision.details["simulations"] = 0
             return decision
 
-        dice = Random(self.seed_at(game))
-        recorder = None if writer is None else SimulationWriter(writer, game, sign, self._settings.uses_priors)
+        seed = self.seed_at(game)
+        quick_dice, dice = Random(seed), random.Random(seed)
+        judge = self._judge(game, line, rewards, quick_dice)
+        recorder = None if writer is None else SimulationWriter(writer, game, line, sign, self._settings.uses_priors)
         self._searches += 1
-        search = MonteCarlo(
-            game, root, self._searches, self._settings, self._judge(game, rewards, dice), dice, recorder
-        )
-        try:
-            search.open_root()
-        except Exception as error:
-            raise unwound(error, game, [])  # noqa: B904
+        search = MonteCarlo(game, root, self._searches, self._settings, judge, quick_dice, recorder)
+        search.open_root()
         if self._noise and root.mover != NATURE:
-            _add_noise(root, self._noise, self._noise_alpha, random.Random(self.seed_at(game)))
-        search.run(Limits(self._seconds, self._simulations, writer, progress))
+            _add_noise(root, self._noise, self._noise_alpha, dice)
+        search.run(limits)
         if self._reuses:
             self._kept = (game, list(game.played), root, rewards)
-        return self._decision(search, sign, random.Random(dice.random()))
+        return self._decision(search, sign, dice)
 
     def _take_tree(self, game: Game) -> tuple[Node, Rewards]:
         """The subtree under the moves made since the last search, or a new root."""
@@ -111,12 +117,12 @@ class MonteCarloAgent(SeededAgent):
             rewards.see(0.0)  # the Q of an unvisited move
         return Node(), rewards
 
-    def _judge(self, game: Game, rewards: Rewards, dice: Random) -> Judge:
+    def _judge(self, game: Game, line: Line, rewards: Rewards, dice: Random) -> Judge:
         if self._network is not None:
-            return NetworkJudge(game, rewards, self._network, dice if self._uses_symmetry else None)
-        judge: Judge = Rollouts(game, rewards, dice)
+            return NetworkJudge(game, line, rewards, self._network, dice if self._uses_symmetry else None)
+        judge: Judge = Rollouts(game, line, rewards, dice)
         if self._evaluation is not None:
-            judge = Estimates(game, rewards, self._evaluation, self._scale)
+            judge = Estimates(game, line, rewards, self._evaluation, self._scale)
         # Only a forced win or loss is a proof: neither an expectation nor a lead that a longer line may change.
         if self._depth and not game.has_chance and not self._uses_margins:
             prover = AlphaBeta(game, make_evaluation("zero", game), AlphaBetaSettings(), Limits(None, None, None, None))
@@ -132,7 +138,9 @@ class MonteCarloAgent(SeededAgent):
             odds = _move_odds(self._candidates(root), self._temperature)
             chosen = dice.choices(list(odds), list(odds.values()))[0]
             decision.move = chosen.move
-            decision.value = sign * (chosen.proof if chosen.is_proven() else chosen.mean) + 0.0
+            decision.value = (
+                sign * (chosen.proof if chosen.is_proven() else chosen.total / max(int(chosen.visits), 1)) + 0.0
+            )
             decision.details["probabilities"] = {
                 game.move_name(child.move): odds.get(child, 0.0) for child in root.children
             }

@@ -10,10 +10,11 @@ from mypy_extensions import i64, mypyc_attr
 
 from treeviz_engine.evaluation import SLOWEST_WIN, WIN, Evaluation
 from treeviz_engine.game import FIRST, Game
-from treeviz_engine.mcts.tree import Simulation, unwound
+from treeviz_engine.line import Line
+from treeviz_engine.mcts.tree import Simulation
 from treeviz_engine.search.alphabeta import AlphaBeta
 from treeviz_traces.errors import TreevizError
-from treeviz_traces.vocabulary import EVALUATION, PROVEN, ROLLOUT
+from treeviz_traces.vocabulary import EVALUATION, ROLLOUT
 
 LONGEST_ROLLOUT: Final = 2_000  # plies of a game that is not built in; a longer one counts as a draw
 
@@ -49,12 +50,13 @@ class Rewards:
 
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Judge:
-    def __init__(self, game: Game, rewards: Rewards) -> None:
+    def __init__(self, game: Game, line: Line, rewards: Rewards) -> None:
         self.game: Final = game
+        self.line: Final = line
         self.rewards: Final = rewards
 
     def value(self, simulation: Simulation) -> None:
-        """The game is at the leaf, and not over. Set the reward and its reason, now or in `finish_batch`."""
+        """The game is at the leaf. Prove it, or set the reward and its reason, now or in `finish_batch`."""
         raise NotImplementedError
 
     def finish_batch(self, may_expand: bool) -> i64:
@@ -67,8 +69,8 @@ class Judge:
 
 @final
 class Rollouts(Judge):
-    def __init__(self, game: Game, rewards: Rewards, random: Random) -> None:
-        super().__init__(game, rewards)
+    def __init__(self, game: Game, line: Line, rewards: Rewards, random: Random) -> None:
+        super().__init__(game, line, rewards)
         self._random: Final = random
 
     def value(self, simulation: Simulation) -> None:
@@ -79,21 +81,13 @@ class Rollouts(Judge):
     def _whole_rollout(self) -> float:
         """A game's own rollout may stop once the winner is known. And a user's game may raise, or never end."""
         game = self.game
-        line: list[int] = []
-        try:
-            while not game.is_over():
-                if len(line) == LONGEST_ROLLOUT and not game.is_built_in:
-                    outcome = 0.0
-                    break
-                move = game.random_move(self._random)
-                game.play(move)
-                line.append(move)
-            else:
-                outcome = game.outcome()
-            while line:
-                game.undo(line.pop())
-        except Exception as error:
-            raise unwound(error, game, line)  # noqa: B904
+        moves: list[int] = []
+        while not game.is_over() and (game.is_built_in or len(moves) < LONGEST_ROLLOUT):
+            moves.append(game.random_move(self._random))
+            self.line.play(moves[-1])
+        outcome = game.outcome() if game.is_over() else 0.0
+        while moves:
+            self.line.undo(moves.pop())
         return outcome
 
 
@@ -101,8 +95,8 @@ class Rollouts(Judge):
 class Estimates(Judge):
     """An evaluation, asked as alpha-beta asks it: for the root's player. `scale` is a value that is a clear lead."""
 
-    def __init__(self, game: Game, rewards: Rewards, evaluation: Evaluation, scale: float) -> None:
-        super().__init__(game, rewards)
+    def __init__(self, game: Game, line: Line, rewards: Rewards, evaluation: Evaluation, scale: float) -> None:
+        super().__init__(game, line, rewards)
         self._evaluation = evaluation
         self._scale = scale
         self._player = game.viewpoint()
@@ -118,7 +112,7 @@ class Lookahead(Judge):
     """Prove the leaf won or lost with alpha-beta, whose evaluation is 0; failing that, ask `otherwise`."""
 
     def __init__(self, alphabeta: AlphaBeta, depth: i64, otherwise: Judge) -> None:
-        super().__init__(otherwise.game, otherwise.rewards)
+        super().__init__(otherwise.game, otherwise.line, otherwise.rewards)
         self._alphabeta = alphabeta
         self._depth = depth
         self._otherwise = otherwise
@@ -129,7 +123,5 @@ class Lookahead(Judge):
         if value == 0.0:
             self._otherwise.value(simulation)
             return
-        simulation.reward = self.rewards.of_outcome(value if self._player == FIRST else -value)
-        simulation.reason = PROVEN
         plies = i64(int(WIN - abs(value))) if SLOWEST_WIN <= abs(value) < WIN else self._depth
-        simulation.path[-1].prove(simulation.reward, plies)
+        simulation.leaf().prove(self.rewards.of_outcome(value if self._player == FIRST else -value), plies)

@@ -8,8 +8,9 @@ from librt.random import Random
 
 from treeviz_engine.game import Game
 from treeviz_engine.hosted.game import snapshot, spelling
+from treeviz_engine.line import Line
 from treeviz_engine.mcts.judges import Judge, Rewards
-from treeviz_engine.mcts.tree import Simulation, unwound
+from treeviz_engine.mcts.tree import Simulation
 from treeviz_traces.errors import TreevizError, shorten
 from treeviz_traces.vocabulary import EVALUATION
 
@@ -30,8 +31,8 @@ class _Question(NamedTuple):
 
 
 class NetworkJudge(Judge):
-    def __init__(self, game: Game, rewards: Rewards, network: Network, symmetries: Random | None) -> None:
-        super().__init__(game, rewards)
+    def __init__(self, game: Game, line: Line, rewards: Rewards, network: Network, symmetries: Random | None) -> None:
+        super().__init__(game, line, rewards)
         self._network = network
         self._random = symmetries
         self._waiting: list[_Question] = []
@@ -53,7 +54,7 @@ class NetworkJudge(Judge):
     def finish_batch(self, may_expand: bool) -> int:
         questions, self._waiting = self._waiting, []
         for question, (priors, value) in zip(questions, self._ask(questions), strict=True):
-            simulation, leaf = question.simulation, question.simulation.path[-1]
+            simulation, leaf = question.simulation, question.simulation.leaf()
             simulation.reward, simulation.reason = leaf.sign() * value, EVALUATION
             if may_expand:
                 by_move = dict(zip(question.moves, priors, strict=True))
@@ -71,14 +72,12 @@ class NetworkJudge(Judge):
                     "It must give one (priors, value) for each state."
                 )
             return [_read_answer(answer, asked.names) for answer, asked in zip(answers, questions, strict=True)]
-        except Exception as error:
+        except Exception:
             if len(questions) > 1:  # ask one by one, to name the position at fault
                 for question in questions:
                     self._ask([question])
-            line = questions[0].simulation.moves()
-            for move in line:
-                self.game.play(move)
-            raise unwound(error, self.game, line)  # noqa: B904
+            questions[0].simulation.play_on(self.line)
+            raise
 
 
 def _read_answer(answer: Any, names: list[str]) -> tuple[list[float], float]:

@@ -7,6 +7,7 @@ from typing import final
 from mypy_extensions import i64
 
 from treeviz_engine.game import NATURE, Game
+from treeviz_engine.line import Line
 from treeviz_engine.mcts.tree import Node, Simulation
 from treeviz_traces.vocabulary import CHANCE, MAX, MIN, NO_BOUND, NO_REASON, UNKNOWN, UNKNOWN_DEPTH, UNKNOWN_MOVE
 from treeviz_traces.writer import EventWriter
@@ -16,9 +17,10 @@ from treeviz_traces.writer import EventWriter
 class SimulationWriter:
     """`sign` turns the tree's rewards to the root's view."""
 
-    def __init__(self, writer: EventWriter, game: Game, sign: float, writes_priors: bool) -> None:
+    def __init__(self, writer: EventWriter, game: Game, line: Line, sign: float, writes_priors: bool) -> None:
         self._writer = writer
         self._game = game
+        self._line = line
         self._sign = sign
         self._writes_priors = writes_priors
         self._viewpoint = game.viewpoint()
@@ -26,10 +28,10 @@ class SimulationWriter:
         self._texts: dict[Node, str] = {}
 
     def write(self, simulation: Simulation) -> None:
-        writer, path = self._writer, simulation.path
+        writer, path = self._writer, simulation.nodes[: simulation.length]
         leaf = path[-1]
         if leaf not in self._labels:
-            self._learn_names(path)
+            self._learn_names(simulation)
         reward = self._sign * simulation.reward + 0.0  # adding 0.0 turns -0.0 into 0.0
         for ply in range(len(path)):
             node = path[ply]
@@ -52,16 +54,15 @@ class SimulationWriter:
     def _side(self, node: Node) -> i64:
         return CHANCE if node.mover == NATURE else MAX if node.mover == self._viewpoint else MIN
 
-    def _learn_names(self, path: list[Node]) -> None:
+    def _learn_names(self, simulation: Simulation) -> None:
         """Names and texts need the position, so play the path again."""
         game = self._game
-        for ply in range(len(path)):
-            node = path[ply]
+        for ply in range(simulation.length):
+            node = simulation.nodes[ply]
             if node not in self._labels:
                 self._labels[node] = self._writer.label(game.move_name(node.move)) if ply else UNKNOWN_MOVE
             if ply:
-                game.play(node.move)
+                self._line.play(node.move)
             if not game.is_built_in and node not in self._texts:
                 self._texts[node] = game.text()
-        for ply in range(len(path) - 1, 0, -1):
-            game.undo(path[ply].move)
+        simulation.take_back(self._line)

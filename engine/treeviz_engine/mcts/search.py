@@ -16,10 +16,12 @@ from treeviz_engine.game import NATURE, Game, MoveList
 from treeviz_engine.limits import Limits
 from treeviz_engine.mcts.judges import Judge, Rewards
 from treeviz_engine.mcts.recording import SimulationWriter
-from treeviz_engine.mcts.tree import Node, Simulation, unwound
+from treeviz_engine.mcts.tree import Node, Simulation
 from treeviz_traces.vocabulary import GAME_OVER, PROVEN, UNKNOWN
 
 MOST_NODES: Final = 3_000_000  # that one search adds; after that, it goes on with the tree that it has
+_TABLE_SIZE: Final = 2048
+_ROOTS_OF_LOGS: Final = vec[float]([sqrt(log(max(visits, 1))) for visits in range(_TABLE_SIZE)])
 
 
 class Settings(NamedTuple):
@@ -54,10 +56,12 @@ class MonteCarlo:
         self._batch: Final[i64] = settings.batch
         self._solves: Final = settings.solves
         self._judge: Final = judge
+        self._line: Final = judge.line
         self._rewards: Final[Rewards] = judge.rewards
         self._random: Final = random
         self._recorder: Final = recorder
         self._moves: Final = MoveList()
+        self._roots_of_logs: Final = _ROOTS_OF_LOGS
         self._score = 0.0  # of the child that was selected last
 
     def open_root(self) -> None:
@@ -71,57 +75,60 @@ class MonteCarlo:
             self._expand(root)
 
     def run(self, limits: Limits) -> None:
-        batch: list[Simulation] = []
+        batch = [Simulation(self.root) for _ in range(int(self._batch))]
         while not limits.is_spent and not self.root.is_proven():
-            while len(batch) < self._batch and not limits.is_spent:
-                simulation = Simulation(self.root)
-                if not self._simulate(simulation):
-                    break
-                batch.append(simulation)
+            size: i64 = 0
+            while size < self._batch and not limits.is_spent and self._simulate(batch[size]):
+                size += 1
                 limits.spend()
             self.room -= self._judge.finish_batch(self.room > 0)
-            while batch:
-                self._back_up(batch.pop(0))
+            for index in range(size):
+                self._back_up(batch[index])
 
     def _simulate(self, simulation: Simulation) -> bool:
         """Go down to a leaf and have it valued. Fail if that leaf is already waiting for its value."""
-        game, path = self.game, simulation.path
-        try:
-            leaf = self._select_path(simulation)
-            is_waiting = leaf.pending > 0 and not leaf.is_proven()
-            if leaf.is_proven():
-                simulation.reward = leaf.proof
-                simulation.reason = GAME_OVER if leaf.proof_plies == 0 else PROVEN
-            elif not is_waiting:
+        simulation.length = 1
+        leaf = self.root
+        while len(leaf.children) > 0 and not leaf.is_proven():
+            leaf = self._select(leaf, simulation)
+        if not leaf.is_proven():
+            if leaf.pending > 0:
+                return False
+            simulation.play_on(self._line)
+            leaf = self._grow(leaf, simulation)
+            if not leaf.is_proven():
                 self._judge.value(simulation)
-            for ply in range(i64(len(path)) - 1, 0, -1):
-                game.undo(path[ply].move)
-        except Exception as error:
-            raise unwound(error, game, simulation.moves())  # noqa: B904
-        if self._batch > 1 and not is_waiting:
-            for node in path:
-                node.pending += 1
-        return not is_waiting
+            simulation.take_back(self._line)
+        if leaf.is_proven():
+            simulation.reward = leaf.proof
+            simulation.reason = i64(GAME_OVER) if leaf.proof_plies == 0 else i64(PROVEN)
+        if self._batch > 1:
+            for ply in range(simulation.length):
+                simulation.nodes[ply].pending += 1
+        return True
 
-    def _select_path(self, simulation: Simulation) -> Node:
-        game, node = self.game, self.root
-        while not node.is_proven():
-            if len(node.children) == 0:
-                node.mover = game.mover()
-                if game.is_over():
-                    node.prove(self._rewards.of_outcome(game.outcome()), 0)
-                    break
-                if node.mover != NATURE and (node.visits == 0 or self.room <= 0):
-                    break
-                self._expand(node)
-            node = (
-                self._draw(node) if node.mover == NATURE else self._puct(node) if self._uses_priors else self._uct(node)
-            )
-            game.play(node.move)
-            simulation.path.append(node)
-            if self._recorder is not None:
-                simulation.scores.append(self._score)
-        return node
+    def _grow(self, leaf: Node, simulation: Simulation) -> Node:
+        """A leaf gets its children at its second visit, since most have only one; a chance node gets them at once."""
+        while True:
+            leaf.mover = self.game.mover()
+            if self.game.is_over():
+                leaf.prove(self._rewards.of_outcome(self.game.outcome()), 0)
+                return leaf
+            if leaf.mover != NATURE and (leaf.visits == 0 or self.room <= 0):
+                return leaf
+            self._expand(leaf)
+            leaf = self._select(leaf, simulation)
+            self._line.play(leaf.move)
+
+    def _select(self, parent: Node, simulation: Simulation) -> Node:
+        if parent.mover == NATURE:
+            child = self._draw(parent)
+        else:
+            child = self._puct(parent) if self._uses_priors else self._uct(parent)
+        if self._recorder is not None:
+            simulation.scores[simulation.length - 1 :] = [self._score]
+        simulation.extend(child)
+        return child
 
     def _uct(self, parent: Node) -> Node:
         """Unvisited children first; then the highest mean + c sqrt(ln N / n)."""
@@ -131,7 +138,7 @@ class MonteCarlo:
             for child in children:
                 if child.visits == 0:
                     return child
-        bonus = self._exploration * self._rewards.spread * sqrt(log(float(parent.visits)))
+        bonus = self._exploration * self._rewards.spread * self._root_of_log(parent.visits)
         best, best_score = i64(0), -inf
         for index in range(len(children)):
             if self._solves and self._is_lost(children[index], sign):
@@ -141,6 +148,9 @@ class MonteCarlo:
             best_score = max(score, best_score)
         self._score = best_score
         return children[best]
+
+    def _root_of_log(self, visits: i64) -> float:
+        return self._roots_of_logs[visits] if visits < _TABLE_SIZE else sqrt(log(float(visits)))
 
     def _puct(self, parent: Node) -> Node:
         """The highest Q + c P sqrt(N) / (1 + n). A pending simulation counts as a loss, which spreads a batch out."""
@@ -183,17 +193,18 @@ class MonteCarlo:
             self._recorder.write(simulation)
         self.simulations += 1
         self._rewards.see(simulation.reward)
-        for node in simulation.path:
+        for ply in range(simulation.length):
+            node = simulation.nodes[ply]
             node.add(simulation.reward)
-            node.pending = max(node.pending - 1, 0)
+            node.pending = 0  # the whole batch is backed up before anything is selected again
             if node.last_search != self._number:
                 node.last_search = self._number
                 self.nodes += 1
         if self._solves:
-            ply = len(simulation.path) - 1
-            while ply > 0 and simulation.path[ply].is_proven():
+            ply = simulation.length - 1
+            while ply > 0 and simulation.nodes[ply].is_proven():
                 ply -= 1
-                self._try_to_prove(simulation.path[ply])
+                self._try_to_prove(simulation.nodes[ply])
 
     def _try_to_prove(self, node: Node) -> None:
         """One winning move proves a node, and so do proofs of all its moves."""

@@ -8,8 +8,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
 
-from treeviz_engine.failure import GameCodeError
-from treeviz_engine.game import FIRST, SECOND, Game
+from treeviz_engine.game import FIRST, SECOND
+from treeviz_engine.line import Line
 from treeviz_traces.vocabulary import NO_REASON, UNKNOWN_MOVE
 
 _UNPROVEN: Final = -1
@@ -35,8 +35,8 @@ class Node:
     def add(self, reward: float) -> None:
         self.visits += 1
         self.total += reward
-        self.mean = self.total / float(self.visits)
-        self.uncertainty = 1.0 / sqrt(float(self.visits))
+        share = 1.0 / float(self.visits)
+        self.mean, self.uncertainty = self.total * share, sqrt(share)
 
     def sign(self) -> float:
         """What turns a reward to the view of this node's mover."""
@@ -57,20 +57,28 @@ class Node:
 
 @final
 class Simulation:
+    """The path is the first `length` of `nodes`. One object serves again and again, which saves allocating."""
+
     def __init__(self, root: Node) -> None:
-        self.path: Final[list[Node]] = [root]
-        self.scores: list[float] = []  # by which each node below the root was selected; kept only for a trace
+        self.nodes: Final[list[Node]] = [root]
+        self.scores: Final[list[float]] = []  # by which each node below the root was selected; kept only for a trace
+        self.length: i64 = 1
         self.reward = 0.0
         self.reason: i64 = NO_REASON
 
-    def moves(self) -> list[int]:
-        return [node.move for node in self.path[1:]]
+    def extend(self, node: Node) -> None:
+        if self.length == len(self.nodes):
+            self.nodes.append(node)
+        self.nodes[self.length] = node
+        self.length += 1
 
+    def leaf(self) -> Node:
+        return self.nodes[self.length - 1]
 
-def unwound(error: Exception, game: Game, line: list[int]) -> GameCodeError:
-    """The error to raise for `error`, which came up with `line` played on the game. The line is taken back."""
-    failure = error if isinstance(error, GameCodeError) else GameCodeError(error, game)
-    for move in reversed(line):
-        game.undo(move)
-        failure.path.insert(0, game.move_name(move))
-    return failure
+    def play_on(self, line: Line) -> None:
+        for ply in range(1, self.length):
+            line.play(self.nodes[ply].move)
+
+    def take_back(self, line: Line) -> None:
+        for from_end in range(1, self.length):
+            line.undo(self.nodes[self.length - from_end].move)
