@@ -1,7 +1,7 @@
 """PUCT with a small NumPy network, which learns tic-tac-toe from its own games as AlphaGo Zero learnt Go.
 
 python puct_network.py
-treeviz search tictactoe puct:network=puct_network.py:Network:games=40,simulations=200
+treeviz search tictactoe "puct:network=puct_network.py:Network(games=40),simulations=200"
 """
 
 import numpy as np

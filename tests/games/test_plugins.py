@@ -54,7 +54,7 @@ def test_an_evaluation_gives_what_the_same_built_in_one_gives(file, moves):
     built_in = treeviz.search("kalah", "alphabeta:depth=3", moves=moves)
     own = treeviz.search("kalah", f"alphabeta:eval={file}:score,depth=3", moves=moves)
     assert (own.move, own.value, own.nodes) == (built_in.move, built_in.value, built_in.nodes)
-    assert treeviz.search("kalah", f"alphabeta:depth=3,eval={file}:score:weight=2", moves=moves).value == 2 * own.value
+    assert treeviz.search("kalah", f"alphabeta:depth=3,eval={file}:score(weight=2)", moves=moves).value == 2 * own.value
 
 
 def test_an_evaluation_may_name_its_terms():
