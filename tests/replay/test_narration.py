@@ -1,6 +1,6 @@
 """The sentences of a replay, and the running values and windows that they rest on."""
 
-from math import inf, isclose
+from math import inf, isclose, isnan
 
 import pytest
 from hypothesis import given
@@ -134,3 +134,8 @@ def test_the_terms_shown_for_mcts_explain_each_selection(agent):
             assert isclose(scores[node], event.score, abs_tol=1e-9)
             selections += 1
     assert selections > 100
+
+
+def test_no_exploration_is_shown_where_the_stated_formula_does_not_give_the_scores():
+    search = searched(TEXTBOOK, "mcts:simulations=100,seed=1")
+    assert all(isnan(child.exploration) for child in GrowingTree(search).candidates(0, search.steps - 1))

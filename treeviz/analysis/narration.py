@@ -10,6 +10,7 @@ from treeviz_traces import vocabulary as codes
 from treeviz_traces.search import Search
 from treeviz_traces.vocabulary import CHANCE, ENTER, LEAF, MAX, MIN
 
+_SAMPLED_STEPS = 8192
 _WHY_OPENED = {
     codes.NULL_MOVE_SEARCH: "The parent passes, to see whether it is ahead even without a move.",
     codes.REDUCED: "The move looks poor, so it is searched less deeply.",
@@ -219,6 +220,11 @@ def _lowered(parts: list[Part]) -> list[Part]:
     first = parts[0]
     lower = first.lower() if isinstance(first, str) else first._replace(text=first.text[0].lower() + first.text[1:])
     return [lower, *parts[1:]]
+
+
+def has_own_numbers(search: Search) -> bool:
+    """Whether some nodes' numbers are their own mover's, as in negamax, which shows in the first steps."""
+    return not search.is_mcts and bool((search.columns(["marks"], 0, _SAMPLED_STEPS)["marks"] & codes.NEGATED).any())
 
 
 def outcome_sentence(search: Search) -> str:

@@ -4,8 +4,8 @@ A node is a move path, and is known by the step of its first visit. Rewards are 
 """
 
 from bisect import bisect_right
-from functools import lru_cache
-from math import isnan, log, nan, sqrt
+from functools import cached_property, lru_cache
+from math import isclose, isnan, log, nan, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from treeviz_traces.vocabulary import CHANCE, ENTER, LEAF, MIN
 
 _COLUMNS = ("event", "ply", "side", "value", "reason", "marks", "count", "total", "prior", "score")
 _CACHED_ROWS = 100_000
+_VIRTUAL_LOSS_SLACK = 0.35  # a batch is selected on counts that differ a little from those recorded
 
 
 class Row(NamedTuple):
@@ -138,7 +139,20 @@ class GrowingTree:
     def candidate(self, node: int, parent: Row, own: Row | None, prior: float) -> Candidate:
         """The exploration term is NaN unless the search stated its formula."""
         visits, mean = (own.visits, -own.mean if parent.side == MIN else own.mean) if own else (0, nan)
-        return Candidate(node, visits, mean, prior, self._exploration(parent.visits, visits, prior))
+        exploration = self._exploration(parent.visits, visits, prior) if self._formula_holds else nan
+        return Candidate(node, visits, mean, prior, exploration)
+
+    @cached_property
+    def _formula_holds(self) -> bool:
+        """Whether it gives the last score recorded at the root. It does not where the search rescales its rewards."""
+        step = self.simulations[-1] + 1
+        if step == self.search.steps or (chosen := self.row(step)).event != ENTER or isnan(chosen.score):
+            return True
+        root = self.row(step - 1)
+        recorded = chosen.score - (-chosen.mean if root.side == MIN else chosen.mean)
+        return isclose(
+            recorded, self._exploration(root.visits, chosen.visits, chosen.prior), rel_tol=_VIRTUAL_LOSS_SLACK
+        )
 
     def _exploration(self, parent_visits: int, visits: int, prior: float) -> float:
         rule, weight = self.search.info.get("selection"), self.search.info.get("exploration")

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 
 from treeviz.analysis.families import KEPT_FAMILIES, Families
-from treeviz.analysis.narration import outcome_sentence
+from treeviz.analysis.narration import has_own_numbers, outcome_sentence
 from treeviz.analysis.root_moves import searched_root_moves, simulated_root_moves
 from treeviz.analysis.simulations import GrowingTree
 from treeviz.reporting.wording import counted, printable
@@ -17,7 +17,6 @@ from treeviz.viewer.search_windows import SearchWindows
 from treeviz_traces.errors import TreevizError, shorten
 from treeviz_traces.moves import format_moves
 from treeviz_traces.search import Search
-from treeviz_traces.vocabulary import NEGATED
 
 TEXTBOOK_LEAVES = 24
 _TABLE_ROWS = 200
@@ -40,7 +39,7 @@ class Replay:
     def summary(self) -> Json:
         search = self.search
         starts = {0, max(0, search.steps - _SAMPLED_STEPS)}
-        samples = [search.columns(["ply", "marks"], start, start + _SAMPLED_STEPS) for start in starts]
+        samples = [search.columns(["ply"], start, start + _SAMPLED_STEPS) for start in starts]
         is_whole = search.steps <= WHOLE_STEPS
         return {
             "search": search.index,
@@ -52,7 +51,7 @@ class Replay:
             if is_whole and not search.is_mcts and self._leaves_drawn() <= TEXTBOOK_LEAVES
             else "path",
             "mcts": search.is_mcts,
-            "negamax": not search.is_mcts and any(bool((rows["marks"] & NEGATED).any()) for rows in samples),
+            "negamax": has_own_numbers(search),
             "passes": search.totals.passes,
             "hasCutoffs": search.totals.cutoffs + search.totals.pruned > 0,
             "outcome": printable(outcome_sentence(search)),
