@@ -134,6 +134,7 @@ def test_openspiel_moves_by_name_or_number():
         (["openspiel:tictactoe"], "'tic_tac_toe'"),
         (["openspiel:hex(size=3)"], "board_size"),
         (["openspiel:kuhn_poker"], "hidden information"),
+        (["openspiel:tic_tac_toe", "--position", "x.."], "refused the position"),
         (["openspiel:pig(players=3)"], "two players"),
         (["chess", "--position", "rnbqkbnr/8 w"], "no FEN"),
         (["chess", "--position", "8/8/8/8/8/8/8/K7 w - - 0 1"], "one king"),

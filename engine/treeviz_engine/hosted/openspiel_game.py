@@ -32,7 +32,7 @@ def build(spec: Spec) -> Game:
             raise unknown("option", option, kinds[name].parameter_specification, f"for {name}")
     try:
         return OpenSpielGame(pyspiel.load_game(f"{name}({options.replace(' ', '')})").new_initial_state())
-    except (pyspiel.SpielError, ValueError, IndexError) as error:
+    except (RuntimeError, ValueError, IndexError) as error:
         raise TreevizError(f"OpenSpiel refused {shorten(typed)!r}: {_first_line(error)}") from None
 
 
@@ -117,7 +117,7 @@ class OpenSpielGame(Game):
     def set_position(self, text: str) -> None:
         try:
             self._now = self._now.get_game().new_initial_state(text)
-        except (pyspiel.SpielError, ValueError) as error:
+        except (RuntimeError, ValueError) as error:
             raise TreevizError(f"OpenSpiel refused the position: {_first_line(error)}") from None
 
     def state(self) -> object:
