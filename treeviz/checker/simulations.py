@@ -38,11 +38,12 @@ class SimulationWalk:
         self._inspectors = vec[Inspector](inspectors)
         self._open: i64 = 0
         self._length: i64 = 0
-        self._has_forked = False
+        self._has_forked = self._shares_nodes = False
 
     def begin_search(self) -> None:
         self._open = self._length = 0
         self._has_forked = False
+        self._shares_nodes = bool(self._ledger.info.get("shares_nodes"))
         self._ledger.tree = Tree()
 
     def open_nodes(self) -> int:
@@ -75,7 +76,8 @@ class SimulationWalk:
         node.sign = -1.0 if node.side == MIN else 1.0
         node.key, node.prior = rows.key[row], rows.prior[row]
         node.call_site = node.site = i64(rows.site[row])
-        node.branch = ledger.tree.child(ledger.visits[ply - 1].branch, node.move) if ply else 0
+        shared_key = node.key if self._shares_nodes else 0
+        node.branch = ledger.tree.child(ledger.visits[ply - 1].branch, node.move, shared_key) if ply else 0
         node.visits_before, node.total_before = -1, UNKNOWN
         return node
 

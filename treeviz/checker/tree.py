@@ -19,30 +19,39 @@ class Tree:
     """A branch is a place in these columns, and 0 is the root. Totals are in the root's view."""
 
     def __init__(self) -> None:
-        self.move = vec[i32]([0])
-        self.first_child = vec[i32]([-1])
-        self.next_sibling = vec[i32]([-1])
         self.visits = vec[i64]([-1])
         self.total = vec[float]([UNKNOWN])
         self.prior = vec[float]([UNKNOWN])
         self.rival: i64 = -1  # the better sibling that `leaning` last found
+        self.rival_move: i64 = -1
+        # Each branch has a chain of links to its children.
+        self._first_link = vec[i32]([-1])
+        self._next_link = vec[i32]()
+        self._move = vec[i32]()
+        self._target = vec[i32]()
+        self._shared: dict[int, int] = {}
 
-    def child(self, parent: i64, move: i64) -> i64:
-        """The branch under this move, which is added if it is new. It is -1 past the limit, or with no move."""
+    def child(self, parent: i64, move: i64, shared_key: i64) -> i64:
+        """The branch under this move, which is added if it is new. It is -1 past the limit, or with no move.
+
+        Paths with the same `shared_key`, unless that is 0, lead to one node, and so to one branch.
+        """
         if parent < 0 or move < 0:
             return -1
-        branch = i64(self.first_child[parent])
-        while branch >= 0 and i64(self.move[branch]) != move:
-            branch = i64(self.next_sibling[branch])
-        if branch < 0 and len(self.move) < MOST_BRANCHES:
-            branch = len(self.move)
-            self.move, self.next_sibling = (
-                append(self.move, i32(move)),
-                append(self.next_sibling, self.first_child[parent]),
-            )
-            self.first_child, self.visits = append(self.first_child, -1), append(self.visits, -1)
+        link = i64(self._first_link[parent])
+        while link >= 0 and i64(self._move[link]) != move:
+            link = i64(self._next_link[link])
+        if link >= 0:
+            return i64(self._target[link])
+        if len(self._move) >= MOST_BRANCHES:
+            return -1
+        branch: i64 = self._shared.setdefault(shared_key, len(self.visits)) if shared_key else len(self.visits)
+        if branch == len(self.visits):
+            self._first_link, self.visits = append(self._first_link, -1), append(self.visits, -1)
             self.total, self.prior = append(self.total, UNKNOWN), append(self.prior, UNKNOWN)
-            self.first_child[parent] = i32(branch)
+        self._next_link = append(self._next_link, self._first_link[parent])
+        self._first_link[parent] = i32(len(self._move))
+        self._move, self._target = append(self._move, i32(move)), append(self._target, i32(branch))
         return branch
 
     def update(self, branch: i64, visits: i64, total: float, prior: float) -> None:
@@ -61,12 +70,13 @@ class Tree:
         visits, prior = self.visits[branch], self.prior[branch]
         mean = sign * self.total[branch] / float(visits)
         has_better = has_worse = False
-        sibling = i64(self.first_child[parent])
-        while sibling >= 0:
+        link = i64(self._first_link[parent])
+        while link >= 0:
+            sibling = i64(self._target[link])
             if 0 < self.visits[sibling] <= visits and not self.prior[sibling] < prior:
                 other = sign * self.total[sibling] / float(self.visits[sibling])
                 if above(other, mean):
-                    has_better, self.rival = True, sibling
+                    has_better, self.rival, self.rival_move = True, sibling, i64(self._move[link])
                 has_worse = has_worse or above(mean, other)
-            sibling = i64(self.next_sibling[sibling])
+            link = i64(self._next_link[link])
         return i64(has_worse) - i64(has_better)

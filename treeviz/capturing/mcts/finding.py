@@ -42,6 +42,9 @@ class Cell:
     def operator(self) -> ast.operator | None:
         return self.statement.op if isinstance(self.statement, ast.AugAssign) else None
 
+    def builds_on_itself(self) -> bool:
+        return self.operator is not None or self.field in fields_behind(self.function, self.value)
+
     def counts_up(self) -> bool:
         if self.operator is not None:
             return isinstance(self.operator, ast.Add)
@@ -49,6 +52,11 @@ class Cell:
         if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add):
             return 1 in (constant_number(value.left), constant_number(value.right))
         return constant_number(value) == 1
+
+    def takes_back(self) -> bool:
+        return isinstance(self.operator, ast.Sub) or any(
+            isinstance(part, ast.Sub | ast.USub) for part in ast.walk(self.value)
+        )
 
 
 @dataclass
@@ -66,6 +74,7 @@ class Statistics:
     counts: list[Cell]
     totals: list[Cell]
     divisions: list[Division]
+    has_virtual_loss: bool = False
 
 
 def field_of(node: ast.AST) -> str:
@@ -98,18 +107,28 @@ def explores(node: ast.AST) -> bool:
 
 
 def find_statistics(project: Project) -> list[Statistics]:
+    """Each module that counts is matched with its own formula or, if it has none, with those of the others."""
     exploring = [function for function in project.functions if any(map(explores, function.nodes))]
     if not exploring:
         return []
-    modules = {function.module for function in exploring}
-    divisions = [
-        found for function in project.functions if function.module in modules for found in _divisions(function)
-    ]
     getters = _getters(project)
-    for division in divisions:
-        division.above |= {field for name in division.above for field in getters[name]}
-        division.below |= {field for name in division.below for field in getters[name]}
-    cells = [cell for function in project.functions if function.name not in _CONSTRUCTORS for cell in _cells(function)]
+    divisions = {
+        module: [found for function in module.functions for found in _divisions(function, getters)]
+        for module in dict.fromkeys(function.module for function in exploring)
+    }
+    everywhere = [division for own in divisions.values() for division in own]
+    found = []
+    for module in project.modules.values():
+        cells = [
+            cell for function in module.functions if function.name not in _CONSTRUCTORS for cell in _cells(function)
+        ]
+        found += _match(cells, divisions.get(module, everywhere), exploring, getters)
+    return found
+
+
+def _match(
+    cells: list[Cell], divisions: list[Division], exploring: list[Function], getters: dict[str, set[str]]
+) -> list[Statistics]:
     divisors = {field for division in divisions if division.function in exploring for field in division.below}
     counted = {cell.field for cell in cells if cell.counts_up()}
     candidates = counted & divisors or counted & {field for division in divisions for field in division.below}
@@ -138,9 +157,10 @@ def _group(count: str, cells: list[Cell], divisions: list[Division]) -> Iterator
     nodes = {(cell.function, cell.node) for cell in counts}
     beside = [cell for cell in cells if cell.field != count and (cell.function, cell.node) in nodes]
     totals = [cell for cell in beside if cell.field in averaged]
-    totals = totals or [cell for cell in cells if cell.field in averaged and cell.operator is not None]
+    totals = totals or [cell for cell in cells if cell.field in averaged and cell.builds_on_itself()]
+    totals = totals or [cell for cell in cells if any(division.above == {cell.field} for division in divisions)]
     totals = totals or [cell for cell in beside if count in fields_behind(cell.function, cell.value)]
-    totals = [cell for cell in totals if _is_keyed(cell) == _is_keyed(counts[0])]
+    totals = [cell for cell in totals if cell.field != count and _is_keyed(cell) == _is_keyed(counts[0])]
     if not totals:
         yield Statistics(counts, [], divisions)
         return
@@ -153,7 +173,18 @@ def _group(count: str, cells: list[Cell], divisions: list[Division]) -> Iterator
             by_class.setdefault(home, Statistics([], [], divisions)).totals.append(cell)
     for cell in counts:
         by_class.get((cell.function.module, cell.function.owner), next(iter(by_class.values()))).counts.append(cell)
-    yield from (statistics for statistics in by_class.values() if statistics.counts)
+    yield from (_without_virtual_loss(statistics) for statistics in by_class.values() if statistics.counts)
+
+
+def _without_virtual_loss(statistics: Statistics) -> Statistics:
+    """Where visits are taken back, only the function that adds a reward is watched."""
+    if not any(cell.takes_back() for cell in statistics.counts):
+        return statistics
+    loss = {name for cell in statistics.counts for name in _names(cell.value)}
+    totals = [cell for cell in statistics.totals if _names(cell.value) & cell.function.local_names - loss]
+    totals = totals or statistics.totals
+    counts = [cell for cell in statistics.counts if cell.function is totals[0].function]
+    return Statistics(counts or statistics.counts[-1:], totals, statistics.divisions, True)
 
 
 def _is_keyed(cell: Cell) -> bool:
@@ -208,10 +239,13 @@ def _names(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
-def _divisions(function: Function) -> Iterator[Division]:
+def _divisions(function: Function, getters: dict[str, set[str]]) -> Iterator[Division]:
     for node in function.nodes:
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
-            yield Division(function, node, fields_behind(function, node.left), fields_behind(function, node.right))
+            above, below = (fields_behind(function, part) for part in (node.left, node.right))
+            yield Division(
+                function, node, *(names.union(*(getters[name] for name in names)) for names in (above, below))
+            )
 
 
 def _getters(project: Project) -> dict[str, set[str]]:

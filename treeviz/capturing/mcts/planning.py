@@ -57,7 +57,7 @@ class _Planner:
 
     def _watch(self, cell: Cell) -> int:
         store, edits = next(_numbers), self._edits_of(cell.function)
-        edits.before[cell.statement].append(_hook("before", *_address(cell)))
+        edits.before[cell.statement].append(_hook("before", ast.Constant(store), *_address(cell)))
         edits.after[cell.statement].append(_hook("after", ast.Constant(store), *_address(cell)))
         return store
 
@@ -125,8 +125,7 @@ def _place(function: Function, node: ast.expr | ast.stmt) -> Place:
 
 def _store(cell: Cell, statistics: Statistics) -> Store:
     is_count = cell in statistics.counts
-    behind = fields_behind(cell.function, cell.value)
-    replaces = not is_count and cell.operator is None and cell.field not in behind and not _keeps_means(statistics)
+    replaces = not (is_count or cell.builds_on_itself() or _keeps_means(statistics))
     return Store(is_count, replaces, _place(cell.function, cell.statement))
 
 
@@ -163,18 +162,13 @@ def _plan(project: Project, statistics: Statistics, stores: dict[int, Store], sc
         update=_place(update.function, update.statement),
         selection=_place(selection.function, selection.node),
         keeps_means=bool(total) and _keeps_means(statistics),
-        has_virtual_loss=any(_takes_back(cell) for cell in statistics.counts),
+        has_virtual_loss=statistics.has_virtual_loss,
         reads_parent_count=any(_reads_count(division.function, counter.field) for division in statistics.divisions),
         credits_by_player=any(_compares_players(cell) for cell in statistics.totals),
         turns_in_selection=_turns(selection.function, total),
         last_move_loses=any(_LAST_MOVE_LOSES.search(module.source) for module in project.modules.values()),
         sources=sources,
     )
-
-
-def _takes_back(cell: Cell) -> bool:
-    subtracts = any(isinstance(part, ast.BinOp) and isinstance(part.op, ast.Sub) for part in ast.walk(cell.value))
-    return subtracts or isinstance(cell.operator, ast.Sub) or is_minus(cell.value)
 
 
 def _reads_count(function: Function, count_field: str) -> bool:

@@ -8,6 +8,7 @@ from treeviz.capturing.mcts.writing import SearchWriter
 from treeviz_traces.writer import EventWriter
 
 _SAMPLE_SIMULATIONS = 3000
+_LEAST_CHANGES = 200
 
 
 class _Stream:
@@ -26,6 +27,7 @@ class Reader:
         self._streams: dict[tuple[int, int], _Stream] = {}
         self._nodes: dict[int, dict[int, Node]] = {}  # by thread
         self._open: tuple[_Stream, SearchWriter] | None = None
+        self._busy: dict[int, tuple[_Stream, int]] = {}  # by thread: who changed nodes last, and how many
         self._announced: set[int] = set()
         self.is_open = False
         self.found: list[str] = []
@@ -51,9 +53,19 @@ class Reader:
 
     def finish(self) -> None:
         for stream in self._streams.values():
-            for simulation in stream.segmenter.finish():
-                self._take(stream, simulation)
-            self._end_search(stream)
+            self._drain(stream)
+
+    def _drain(self, stream: _Stream) -> None:
+        for simulation in stream.segmenter.finish():
+            self._take(stream, simulation)
+        self._end_search(stream)
+
+    def _keep_order(self, thread: int, stream: _Stream) -> None:
+        """When another player's search starts, the last one has ended, and must be written first."""
+        last, changes = self._busy.get(thread, (stream, 0))
+        if last is not stream and changes >= _LEAST_CHANGES:
+            self._drain(last)
+        self._busy[thread] = stream, changes + 1 if last is stream else 1
 
     def _route(self, thread: int, nodes: dict[int, Node], details: list[Any]) -> None:
         plan = self._plans.get(details[0])
@@ -61,6 +73,8 @@ class Reader:
             return
         stream = self._streams.get((thread, id(plan))) or self._streams.setdefault((thread, id(plan)), _Stream(plan))
         fact = Change(plan.stores[details[0]], nodes[details[1]], *details[2:]) if details[1:] else details[0]
+        if isinstance(fact, Change):
+            self._keep_order(thread, stream)
         for simulation in stream.segmenter.add(fact):
             self._take(stream, simulation)
 

@@ -24,6 +24,7 @@ class Roles:
                 self._children[parent.node][child.node] = None
         self._root = paths[0][0].node
         self._nodes = list({child: None for children in self._children.values() for child in children})
+        self.shares_nodes = sum(map(len, self._children.values())) > len(self._nodes)
         shared = Counter(name for node in self._nodes for name in node.fields)
         self._names = [name for name, count in shared.items() if count == len(self._nodes)]
         self._names = [name for name in self._names if name not in (plan.visits, plan.total)]
@@ -35,14 +36,15 @@ class Roles:
         self.turn = self._best(self._is_turn, self._share_of_changes)
         if self.position == self.move and len(set(self._values(self.move))) < len(self._nodes) / 2:
             self.position = ""
+        # Statistics for each (state, move) hold the position that the move is made in.
+        self._is_position_before = bool(self.position) and self._siblings_agree(self.position)
         self.has_extra_turns = bool(self.turn) and self._share_of_changes(self.turn) < 1
         # Siblings share the player who moved into them, but after an extra turn not the one to move.
-        self.turn_is_last_mover = self.has_extra_turns and all(
-            len({child.fields[self.turn] for child in children}) == 1 for children in self._children.values()
-        )
+        self.turn_is_last_mover = self.has_extra_turns and self._siblings_agree(self.turn)
 
-    def position_of(self, node: Node) -> str:
-        return str(node.fields.get(self.position, ""))
+    def position_at(self, path: list[Step], ply: int) -> str:
+        ply += self._is_position_before
+        return self._position_of(path[ply].node) if ply < len(path) else ""
 
     def prior_of(self, node: Node) -> float:
         prior = node.fields.get(self.prior)
@@ -61,11 +63,19 @@ class Roles:
             return child.key
         if self.move and self.move != self.position and self.move in child.fields:
             return str(child.fields[self.move])
-        before, after = self.position_of(parent).split(), self.position_of(child).split()
+        if self._is_position_before:
+            return ""
+        before, after = self._position_of(parent).split(), self._position_of(child).split()
         changed = [cell for cell, (old, new) in enumerate(zip(before, after, strict=False)) if old != new]
         if len(changed) == 1 and len(before) == len(after) > 3:
             return str(changed[0])
-        return " ".join(after) if len(self.position_of(child)) <= _LONGEST_MOVE else ""
+        return " ".join(after) if len(self._position_of(child)) <= _LONGEST_MOVE else ""
+
+    def _position_of(self, node: Node) -> str:
+        return str(node.fields.get(self.position, ""))
+
+    def _siblings_agree(self, name: str) -> bool:
+        return all(len({child.fields[name] for child in children}) == 1 for children in self._children.values())
 
     def _best(self, fits: Callable[[str], bool], merit: Callable[[str], float]) -> str:
         return max(filter(fits, self._names), key=merit, default="")

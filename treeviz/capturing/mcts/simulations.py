@@ -13,6 +13,7 @@ from treeviz.capturing.mcts.messages import Place, Plan, Store
 _SAMPLE_FACTS = 30_000
 _MOST_REPEATS = 2  # of a node's count in one simulation, on average: a fault may count it twice
 _MOST_CHANGES = 100_000
+_LEAST_SIMULATIONS = 3  # in a search
 _IN_ORDER = 0.9
 
 
@@ -85,6 +86,7 @@ class Segmenter:
             yield from self._replay_sample()
         if self._scope is not None:
             yield from self._close()
+        self._is_new_search = True
 
     def _replay_sample(self) -> Iterator[Simulation]:
         facts, self._facts = self._facts, []
@@ -95,35 +97,36 @@ class Segmenter:
             return
         self._scope = min(fitting, key=lambda scope: len(cuts[scope]))
         runs = cuts[self._scope]
-        if not self._plan.has_virtual_loss:  # its batches would look like searches
-            self._outer_scopes = {scope for scope in cuts if 2 * len(cuts[scope]) < len(runs)}
+        self._outer_scopes = {scope for scope in cuts if _LEAST_SIMULATIONS * len(cuts[scope]) <= len(runs)}
+        if self._plan.has_virtual_loss:  # its batches would look like searches
+            self._outer_scopes = {scope for scope in self._outer_scopes if len(cuts[scope]) == 1}
         self._learn_order(runs)
         for fact in facts:
             yield from self.add(fact)
 
     def _learn_order(self, runs: list[list[Change]]) -> None:
-        """A parent has more visits than its child. A root that is counted is never returned to."""
-        counted = [_counted(run) for run in runs]
-        slopes = Counter(a > b for counts in counted for a, b in pairwise(counts.values()) if a != b)
-        falling = slopes[True] / slopes.total() if slopes else 0.0
-        self._direction = 1 if falling >= _IN_ORDER else -1 if falling <= 1 - _IN_ORDER else 0
+        """A node that is new is the path's last. A root that is counted is never returned to."""
+        known: set[Node] = set()
+        ends = Counter[int]()
+        for run in runs:
+            nodes = _in_order_of_update(run)
+            if len(nodes) > 1 and len(fresh := set(nodes) - known) == 1:
+                ends[1 if nodes[-1] in fresh else -1 if nodes[0] in fresh else 0] += 1
+            known.update(nodes)
+        self._direction = next((end for end in (-1, 1) if ends[end] >= _IN_ORDER * ends.total()), 0)
         tops = [_with_ancestors(self._ordered(run))[0] for run in runs]
         left = [top for top, following in pairwise(tops) if top is not following]
         self._has_root = len(left) - len(set(left)) < 2
 
     def _ordered(self, run: list[Change]) -> list[Node]:
-        counts = _counted(run)
-        nodes = list(dict.fromkeys(change.node for change in run))
-        if len(counts) == len(nodes):
-            nodes = list(counts)
-        if self._direction == 0:
-            return sorted(nodes, key=lambda node: -counts.get(node, 0))
-        return nodes[:: self._direction]
+        nodes = _in_order_of_update(run)
+        if self._direction:
+            return nodes[:: self._direction]
+        counts = {change.node: change.after for change in run if change.store.is_count}
+        return sorted(nodes, key=lambda node: -counts.get(node, 0))
 
     def _close(self) -> Iterator[Simulation]:
         run, self._facts = [fact for fact in self._facts if isinstance(fact, Change)], []
-        if self._plan.has_virtual_loss:
-            run = run if any(change.store.place == self._plan.update for change in run) else []
         if not run:
             return
         nodes = _with_ancestors(self._ordered(run))
@@ -139,13 +142,15 @@ class Segmenter:
     def _step(self, node: Node, changes: list[Change]) -> Step:
         counts = [change for change in changes if change.store.is_count]
         totals = [change for change in changes if not change.store.is_count]
+        if self._plan.has_virtual_loss and changes:
+            return _step_under_virtual_loss(node, counts, totals)
         if isnan(node.visits) and isinstance(first := node.fields.get(self._plan.visits), int | float):
             node.visits = first
         visits_before = _number(counts[0].before) if counts else node.visits
         stored_before = _number(totals[0].before) if totals else node.stored
         # Sums of differences, since another thread may have changed the node in between.
-        node.visits = visits_before + sum(change.after - _number(change.before) for change in counts)
-        node.stored = stored_before + sum(change.after - _number(change.before) for change in totals)
+        node.visits = visits_before + _gain(counts)
+        node.stored = stored_before + _gain(totals)
         step = Step(node, visits_before, node.visits, stored_before, node.stored)
         if self._plan.keeps_means:
             step.total_before, step.total = stored_before * visits_before, node.stored * node.visits
@@ -153,6 +158,19 @@ class Segmenter:
         if changes:
             step.place = (totals or counts)[-1].store.place
         return step
+
+
+def _step_under_virtual_loss(node: Node, counts: list[Change], totals: list[Change]) -> Step:
+    """The program's numbers hold other simulations' losses, so the node's are added up afresh."""
+    losses_taken_back = 1 - _gain(counts) if counts else 0
+    reward = _gain(totals) - losses_taken_back
+    visits, total = _number(node.visits), node.stored
+    node.visits, node.stored = visits + 1, total + reward
+    return Step(node, visits, node.visits, total, node.stored, reward, (totals or counts)[-1].store.place)
+
+
+def _gain(changes: list[Change]) -> float:
+    return sum(change.after - _number(change.before) for change in changes)
 
 
 def _number(before: float) -> float:
@@ -170,18 +188,15 @@ def _cut(facts: list[Change | int], scope: int) -> list[list[Change]]:
 
 
 def _repeats(run: list[Change]) -> int:
-    rises = Counter(change.node for change in run if change.store.is_count and not change.after < change.before)
+    rises = Counter(change.node for change in run if change.store.is_count)
     return max(rises.values(), default=0)
 
 
-def _counted(run: list[Change]) -> dict[Node, float]:
-    """Each node's new count, in the order of their last changes."""
-    counts: dict[Node, float] = {}
-    for change in run:
-        if change.store.is_count:
-            counts.pop(change.node, None)
-            counts[change.node] = change.after
-    return counts
+def _in_order_of_update(run: list[Change]) -> list[Node]:
+    """By each node's last count, since a fault may count the leaf early too."""
+    counted = list(dict.fromkeys(change.node for change in reversed(run) if change.store.is_count))
+    changed = list(dict.fromkeys(change.node for change in run))
+    return counted[::-1] if len(counted) == len(changed) else changed
 
 
 def _with_ancestors(nodes: list[Node]) -> list[Node]:

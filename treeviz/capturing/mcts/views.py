@@ -7,7 +7,7 @@ shown by what that player selects or, better, by the moves that end the game: ma
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from math import isclose, isnan
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from treeviz.capturing.mcts.messages import Plan
 from treeviz.capturing.mcts.roles import Roles
@@ -20,6 +20,15 @@ _NEARLY_ALL = 0.97
 _ROUNDING = 1e-6
 _LEAST_ENDINGS = 3
 _LEAST_ENDINGS_OF_ONE_SIDE = 6
+
+
+class _Ending(NamedTuple):
+    """A move that ends the game with its mover's best reward (1) or worst (-1). If it `is_chosen`, another did not."""
+
+    mover: int
+    outcome: int
+    ply: int
+    is_chosen: bool
 
 
 def _alternating(sides: Signs) -> Signs:
@@ -54,13 +63,11 @@ class Views:
         self._scheme: Callable[[Signs], Signs] = scheme or _alternating
         if scheme is None:
             self._follows_turn_field = False
-            self.doubt = (
-                "how rewards change along a path fits no game of two players, so each node was taken to serve its mover"
-            )
+            self.doubt = "how rewards change along a path fits no game of two players"
         self.is_one_view = scheme is _constant
         leanings = self._leanings()
         self._orientation = -1 if leanings[1] < 0 else 1
-        endings = self._endings() if scheme else Counter()
+        endings = self._endings() if scheme else []
         if (
             self.is_one_view
             and not roles.turn
@@ -118,22 +125,24 @@ class Views:
         for path in self._paths:
             sides, views, branches = self.sides(path), self.views(path), [0]
             for ply, step in enumerate(path[1:], 1):
-                branches.append(tree.child(branches[-1], codes.setdefault(step.node, len(codes))))
+                code = codes.setdefault(step.node, len(codes) + 1)
+                branches.append(tree.child(branches[-1], code, code))
                 leanings[sides[ply - 1]] += tree.leaning(branches[-2], branches[-1], float(sides[ply - 1]))
             for step, view, branch in list(zip(path, views, branches, strict=True))[1:]:
                 if not isnan(step.visits):
                     tree.update(branch, round(step.visits), view * step.total, self._roles.prior_of(step.node))
         return leanings
 
-    def _endings(self) -> Counter[tuple[int, int]]:
-        """How many game-ending moves of each side got that side's best reward (1) and its worst (-1)."""
-        rewards = [path[-1].reward for path in self._paths if path[1:] and not isnan(path[-1].reward)]
+    def _endings(self) -> list[_Ending]:
+        rewards = [step.reward for path in self._paths for step in path[1:] if not isnan(step.reward)]
         low, high = min(rewards, default=0.0), max(rewards, default=0.0)
-        endings = Counter[tuple[int, int]]()
+        has_choice = {step.node for path in self._paths for step in path[:-2]}
+        endings = []
         for path in self._terminal_paths() if low < high else ():
             mover, reward = self.sides(path)[-2], path[-1].reward
-            extreme = 1 if _equal(reward, high) else -1 if _equal(reward, low) else 0
-            endings[mover, extreme * mover * self.views(path)[-1]] += 1
+            if extreme := 1 if _equal(reward, high) else -1 if _equal(reward, low) else 0:
+                outcome = extreme * mover * self.views(path)[-1]
+                endings.append(_Ending(mover, outcome, len(path), path[-2].node in has_choice))
         return endings
 
     def _terminal_paths(self) -> Iterator[list[Step]]:
@@ -148,19 +157,20 @@ class Views:
             if node not in inner and len(paths) > patience and is_constant and len(paths[0]) > 1:
                 yield paths[0]
 
-    def _has_opponent(self, endings: Counter[tuple[int, int]]) -> bool:
-        """Each side's game-ending moves go one way, and both sides have some."""
-        outcomes = [{outcome for (mover, outcome) in endings if mover == side and outcome} for side in (1, -1)]
-        return all(len(outcome) == 1 for outcome in outcomes) and (outcomes[0] == outcomes[1] or self._is_zero_sum())
+    def _has_opponent(self, endings: list[_Ending]) -> bool:
+        """Rewards are wins and losses, and who ends the game settles which."""
+        rewards = {path[-1].reward for path in self._paths}
+        if not rewards <= {-1.0, 0.0, 0.5, 1.0}:
+            return False
+        is_settled = len({(end.mover, end.outcome) for end in endings}) == len({end.mover for end in endings})
+        return is_settled and len({end.ply for end in endings}) >= (2 if rewards <= {0.0, 1.0} else 1)
 
-    def _is_zero_sum(self) -> bool:
-        return {-1.0, 1.0} <= {path[-1].reward for path in self._paths} <= {-1.0, 0.0, 1.0}
 
-
-def _always_loses(endings: Counter[tuple[int, int]]) -> bool:
-    losses = [endings[1, -1], endings[-1, -1]]
-    least = _LEAST_ENDINGS if all(losses) else _LEAST_ENDINGS_OF_ONE_SIDE
-    return sum(losses) >= least and not endings[1, 1] and not endings[-1, 1]
+def _always_loses(endings: list[_Ending]) -> bool:
+    """One side's losses prove nothing if it had to end the game, as when a board fills up in a lost position."""
+    both_lose = len({end.mover for end in endings}) == 2 and len(endings) >= _LEAST_ENDINGS
+    one_chooses_to = sum(end.is_chosen for end in endings) >= _LEAST_ENDINGS_OF_ONE_SIDE
+    return (both_lose or one_chooses_to) and all(end.outcome < 0 for end in endings)
 
 
 def _equal(first: float, second: float) -> bool:

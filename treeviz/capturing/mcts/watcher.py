@@ -11,7 +11,7 @@ from treeviz.capturing.describing import move_text, position_text
 from treeviz.capturing.encoding import as_number
 from treeviz.capturing.mcts.messages import BEGAN, CHANGED, FORGOTTEN, HELD, SEEN, TOPIC
 from treeviz.capturing.probe import PROBE
-from treeviz.capturing.shapes import BUFFER, MACHINERY, RECORD, SCALAR, attributes, field_names, shape_of
+from treeviz.capturing.shapes import BUFFER, MACHINERY, PRINTED_RECORD, RECORD, SCALAR, attributes, field_names, shape_of
 
 _FLUSH_SECONDS = 0.05
 _MOST_FACTS = 4000
@@ -29,7 +29,7 @@ class _Node:
         self.number = number
         self.subject = subject
         self.is_held = is_held  # by a parent that is known, or not an object at all
-        self.before = _NAN
+        self.before: dict[int, float] = {}  # by store
 
 
 class _Thread:
@@ -56,15 +56,15 @@ class Watcher:
         if called.f_back is None or called.f_back.f_code is not called.f_code:
             self.turn(scope)
 
-    def before(self, holder: object, table: object, key: object, row: object = None) -> None:
+    def before(self, store: int, holder: object, table: object, key: object, row: object = None) -> None:
         with suppress(Exception):
-            _node(self._thread(), holder, table, key, row).before = _read(holder, table, key)
+            _node(self._thread(), holder, table, key, row).before[store] = _read(holder, table, key)
 
     def after(self, store: int, holder: object, table: object, key: object, row: object = None) -> None:
         with suppress(Exception):
             thread = self._thread()
             node = _node(thread, holder, table, key, row)
-            thread.facts.append((CHANGED, store, node.number, node.before, _read(holder, table, key)))
+            thread.facts.append((CHANGED, store, node.number, node.before[store], _read(holder, table, key)))
 
     def finish(self) -> None:
         threads, self._threads = self._threads, {}
@@ -87,10 +87,16 @@ def _read(holder: Any, table: Any, key: Any) -> float:
     """A number that is not there yet is NaN. Looking must not add it to a defaultdict."""
     source = holder if table is None else table
     if isinstance(source, dict):
-        return as_number(dict.get(source, key))
+        return _number(dict.get(source, key))
     if table is None and isinstance(key, str):
-        return as_number(object.__getattribute__(holder, key))
-    return as_number(source[key]) if isinstance(source, list) or shape_of(source) == BUFFER else _NAN
+        return _number(object.__getattribute__(holder, key))
+    return _number(source[key]) if isinstance(source, list) or shape_of(source) == BUFFER else _NAN
+
+
+def _number(value: Any) -> float:
+    """A network's value is often an array or a tensor of one number."""
+    is_array = type(value).__module__ in ("numpy", "torch") and hasattr(value, "item")
+    return as_number(value.item() if is_array else value)
 
 
 def _node(thread: _Thread, holder: object, table: object, key: object, row: object) -> _Node:
@@ -141,7 +147,7 @@ def _parts(subject: object) -> dict[str, Any]:
 
 
 def _is_record(subject: object) -> bool:
-    return not isinstance(subject, (*_PLAIN, str, *_CONTAINERS)) and shape_of(subject) == RECORD
+    return not isinstance(subject, (*_PLAIN, str, *_CONTAINERS)) and shape_of(subject) in (RECORD, PRINTED_RECORD)
 
 
 def _parent(subject: object) -> object:
@@ -154,8 +160,9 @@ def _seat(parent: object, child: object) -> tuple[str | None, int] | None:
     for part in _parts(parent).values():
         if isinstance(part, _CONTAINERS):
             for index, (key, item) in enumerate(_entries(part)):
-                if item is child:
-                    return None if key is None else move_text(key), index
+                if item is child or key is child:
+                    move = key if item is child else item
+                    return None if move is None else move_text(move), index
     return None
 
 
@@ -170,33 +177,42 @@ def _fields(subject: object) -> dict[str, object]:
     fields: dict[str, object] = {}
     for name, part in _parts(subject).items():
         if not _holds_nodes(part, subject):
-            inner = _parts(part) if _is_record(part) else {}
-            for inner_name, inner_part in inner.items():
-                if not (_is_record(inner_part) or _holds_nodes(inner_part, subject)):
-                    _describe(fields, f"{name}.{inner_name}", inner_part)
-            if len(inner) <= _MOST_FIELDS:
-                _describe(fields, name, part)
+            _describe_with_parts(fields, name, part, subject)
     return fields
+
+
+def _describe_with_parts(fields: dict[str, object], name: str, state: object, owner: object) -> None:
+    inner = _parts(state) if _is_record(state) or (isinstance(state, tuple) and field_names(state)) else {}
+    prints_itself = _is_record(state) and shape_of(state) == PRINTED_RECORD
+    for inner_name, part in inner.items():
+        if type(part) in _PLAIN or not (prints_itself or _is_record(part) or _holds_nodes(part, owner)):
+            _describe(fields, f"{name}.{inner_name}", part)
+    if prints_itself or len(inner) <= _MOST_FIELDS:
+        _describe(fields, name, state)
 
 
 def _holds_nodes(part: Any, subject: object) -> bool:
     if not _is_record(subject) and not isinstance(subject, dict):
         return False
-    first = next(_entries(part), (None, None))[1] if isinstance(part, _CONTAINERS) else None
-    return type(subject) in (type(part), type(first)) or _is_record(first)
+    key, first = next(_entries(part), (None, None)) if isinstance(part, _CONTAINERS) else (None, None)
+    return type(subject) in (type(part), type(key), type(first)) or _is_record(first)
 
 
 def _key_fields(key: object, row: object) -> dict[str, object]:
     fields: dict[str, object] = {}
-    parts = _parts(key) if _is_record(key) or (isinstance(key, tuple) and (len(key) <= 3 or field_names(key))) else {}
-    for name, part in {**parts, "key": key, **({} if row is None else {"row": row})}.items():
-        _describe(fields, name, part)
+    parts = {f"key[{place}]": part for place, part in enumerate(key)} if type(key) is tuple and len(key) <= 3 else {}
+    if all(type(part) in _PLAIN for part in parts.values()):
+        parts["key"] = key
+    for name, part in (parts if row is None else {**parts, "row": row}).items():
+        _describe_with_parts(fields, name, part, None)
     return fields
 
 
 def _describe(fields: dict[str, object], name: str, part: Any) -> None:
     if type(part) in _PLAIN:
         fields[name] = part
+    elif isinstance(part, bytes):
+        return
     elif isinstance(part, (str, *_CONTAINERS)) or shape_of(part) not in (MACHINERY, SCALAR):
         fields[name] = position_text(part)
     elif shape_of(part) == SCALAR:

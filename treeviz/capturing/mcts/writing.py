@@ -30,6 +30,7 @@ class SearchWriter:
         self._skips_ancestors = _adds_only_to_leaves(paths)
         self._root_visits = Counter[str]()
         self._root_totals: dict[str, float] = {}
+        self._keys: dict[Node, int] = {}
         for file, lines in plan.sources.items():
             writer.add_source(file, lines)
         writer.begin_search(self._info())
@@ -49,11 +50,10 @@ class SearchWriter:
         for ply, step in enumerate(path):
             side = codes.MAX if sides[ply] > 0 else codes.MIN
             marks = codes.NEGATED if views[ply] < 0 else 0
-            self._write_place(ply, step.node)
+            self._write_place(path, ply)
             if ply < inner:
                 writer.set_site(writer.site(*self._plan.selection))
-                if not self._plan.has_virtual_loss:
-                    self._write_visits(ply, step.visits_before, step.total_before)
+                self._write_visits(ply, step.visits_before, step.total_before)
                 writer.enter(moves[ply], side, UNKNOWN, UNKNOWN, UNKNOWN_DEPTH, marks, UNKNOWN)
             else:
                 reward, odd = self._write_outcome(path, ply)
@@ -81,7 +81,9 @@ class SearchWriter:
         gaps = [views.doubt] if views.doubt and plan.total else []
         gaps += [] if plan.total else ["no single total was found beside the visits, so rewards were not recorded"]
         gaps += (
-            ["virtual losses hide each simulation's share of the visits and totals"] if plan.has_virtual_loss else []
+            ["under virtual losses, visits and totals are added up afresh, so the program's own are not checked"]
+            if plan.has_virtual_loss
+            else []
         )
         return {
             "kind": "mcts",
@@ -90,19 +92,29 @@ class SearchWriter:
             "keeps_means": plan.keeps_means,
             "result_site": list(plan.selection if blames_selection else plan.update),
             "not_recorded": gaps,
-            **({"is_reversed": True} if views.is_reversed else {}),
+            "shares_nodes": self.roles.shares_nodes,
+            "is_reversed": views.is_reversed,
+            "views_unknown": bool(views.doubt),
         }
 
     def named_roles(self) -> dict[str, str]:
         plan, roles = self._plan, self.roles
         named = {"visits": plan.visits, "mean" if plan.keeps_means else "total": plan.total}
-        named |= {"move": roles.move, "position": roles.position, "prior": roles.prior, "player": roles.turn}
+        named |= {
+            "move": "" if roles.move == roles.position else roles.move,
+            "position": roles.position,
+            "prior": roles.prior,
+            "player": roles.turn,
+        }
         return {role: name for role, name in named.items() if name}
 
-    def _write_place(self, ply: int, node: Node) -> None:
+    def _write_place(self, path: list[Step], ply: int) -> None:
+        node = path[ply].node
         if self.roles.prior and ply:
             self._writer.set_selection(self.roles.prior_of(node), UNKNOWN)
-        if position := self.roles.position_of(node):
+        if self.roles.shares_nodes:
+            self._writer.set_key(self._keys.setdefault(node, len(self._keys) + 1))
+        if position := self.roles.position_at(path, ply):
             self._writer.set_text(position)
 
     def _write_visits(self, ply: int, visits: float, total: float) -> None:
@@ -112,9 +124,11 @@ class SearchWriter:
     def _write_outcome(self, path: list[Step], ply: int) -> tuple[float, int]:
         """Return the node's reward, and a mark if that is no number."""
         step, plan = path[ply], self._plan
-        self._writer.set_site(self._writer.site(*(step.place or plan.update)))
+        self._writer.set_site(
+            self._writer.site(*(step.place if step.place and not self._skips_ancestors else plan.update))
+        )
         self._write_visits(ply, step.visits, step.total)
-        if not plan.total or plan.has_virtual_loss or not (step.place or ply):
+        if not plan.total or not (step.place or ply):
             return UNKNOWN, 0
         if isnan(step.reward) and not isnan(step.visits):
             return UNKNOWN, codes.NOT_A_NUMBER

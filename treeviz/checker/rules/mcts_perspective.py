@@ -33,7 +33,7 @@ PERSPECTIVE: Final = Rule(
             reward = -reward
             node = node.parent""",
     allowed="totals in any player's view, if selection turns them to the mover's; extra turns; games of one player.",
-    needs="too few selections were made among visited moves with different means",
+    needs="the sides are not known, or too few selections were made among visited moves with different means",
     echo_of=("mcts-counts",),
 )
 
@@ -71,6 +71,8 @@ class Perspective(Inspector):
 
     def see_simulation(self, length: i64) -> None:
         visits = self.ledger.visits
+        if self.ledger.is_captured and self.ledger.info.get("views_unknown"):
+            return
         for ply in range(1, length):
             node, child = visits[ply - 1], visits[ply]
             if child.value == -node.value != 0 and abs(node.value) != _DRAW_IN_UNIT_RANGE:
@@ -109,28 +111,27 @@ class Perspective(Inspector):
         elif leaning < 0:
             evidence.against_mover += 1
             if not self.ledger.ignores(node):
-                self._count_against(node, child, self.ledger.tree.rival, evidence)
+                self._count_against(node, child, evidence)
 
-    def _count_against(self, node: Visit, child: Visit, better: i64, evidence: Evidence) -> None:
+    def _count_against(self, node: Visit, child: Visit, evidence: Evidence) -> None:
         ledger, draft = self.ledger, evidence.draft
         if draft is None:
             draft = evidence.draft = ledger.draft(self._account, node, ledger.result_site or child.call_site, 0)
+            draft.alongside = -1  # wrong counts at any node mislead selection at the others
+            rival = self._describe(ledger.tree.rival_move, ledger.tree.rival)
             draft.explain(
                 f"{ledger.where(node)}, where {'MAX' if node.sign > 0 else 'MIN'} moves, selected "
-                f"{self._describe(child.branch)} over {self._describe(better)}, which is better for the mover and no "
+                f"{self._describe(child.move, child.branch)} over {rival}, which is better for the mover and no "
                 "more explored. Means are in MAX's view.",
                 "",
             )
         ledger.count(draft, self._account, node)
 
-    def _describe(self, branch: i64) -> str:
+    def _describe(self, move: i64, branch: i64) -> str:
         tree = self.ledger.tree
         visits = tree.visits[branch]
         mean = number(round(tree.total[branch] / float(visits), 3))
-        return (
-            f"move {self.ledger.labels[tree.move[branch]]} (mean {mean} in {visits} "
-            f"{'visit' if visits == 1 else 'visits'})"
-        )
+        return f"move {self.ledger.labels[move]} (mean {mean} in {visits} {'visit' if visits == 1 else 'visits'})"
 
     def _see_turned_reward(self, node: Visit, child: Visit) -> None:
         if self.ledger.is_captured:

@@ -1,0 +1,161 @@
+"""Monte Carlo searches in many styles, sound and with one fault, captured as they are."""
+
+import ast
+import gc
+import importlib
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+import treeviz
+
+PROGRAMS = Path(__file__).parent / "programs"
+STYLES = sorted(path.stem for path in PROGRAMS.glob("*.py") if path.stem != "games")
+ALTERNATING_ONLY = ("plain_dicts", "keyed_by_state")
+ROUNDS = 400
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    """Import a program, with some of its text replaced."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(PROGRAMS / "games.py", tmp_path)
+
+    def imported(style, old="", new=""):
+        source = (PROGRAMS / f"{style}.py").read_text(encoding="utf-8")
+        assert old in source
+        (tmp_path / "bot.py").write_text(source.replace(old, new), encoding="utf-8")
+        importlib.invalidate_caches()
+        return importlib.import_module("bot"), importlib.import_module("games")
+
+    yield imported
+    for name in ("bot", "games"):
+        vars(sys.modules.pop(name)).clear()
+    gc.collect()  # or the next capture would find these programs too
+
+
+def captured(bot, start):
+    with treeviz.capture() as trace:
+        move = bot.think(start, ROUNDS)
+    return trace, move
+
+
+def function_at(line):
+    functions = [node for node in ast.walk(ast.parse(Path("bot.py").read_text())) if isinstance(node, ast.FunctionDef)]
+    return next(function.name for function in functions if function.lineno <= line <= function.end_lineno)
+
+
+@pytest.mark.parametrize("game", ["Noughts", "Matches", "Coins", "Sowing"])
+@pytest.mark.parametrize("style", STYLES)
+def test_a_sound_search_is_recorded_whole_and_gets_no_error(load, style, game):
+    bot, games = load(style)
+    trace, _ = captured(bot, getattr(games, game)())
+    report = treeviz.check(trace)
+    assert [(search.is_mcts, search.totals.passes) for search in trace] == [(True, ROUNDS)]
+    if game == "Sowing" and style in ALTERNATING_ONLY:  # which is a fault in a game with extra turns
+        assert [finding.rule for finding in report.errors] == ["mcts-perspective"]
+    else:
+        assert report.findings == []
+        assert game == "Sowing" or "mcts-perspective" not in [gap.rule for gap in report.not_checked]
+
+
+@pytest.mark.parametrize("style", ["parent_links", "running_means", "plain_dicts", "edge_tables", "one_view", "batched"])
+def test_moves_have_their_own_names_and_the_most_visited_is_the_result(load, style):
+    bot, games = load(style)
+    trace, move = captured(bot, games.Noughts())
+    assert trace.move == str(move)
+    state = games.Noughts()
+    for name in trace.best_line():
+        assert int(name) in state.moves()
+        state = state.play(int(name))
+
+
+@pytest.mark.parametrize(
+    ("style", "old", "new", "rule", "function"),
+    [
+        ("parent_links", "(result < 0) == spot.last", "result > 0", "mcts-perspective", "credit"),
+        ("parent_links", "== spot.last", "== spot.situation.who", "mcts-perspective", "credit"),
+        ("parent_links", "spot.won += 1", "spot.won = 1", "mcts-counts", "credit"),
+        ("parent_links", "while spot is not None", "while spot.above", "mcts-counts", "credit"),
+        ("parent_links", "spot = spot.above", "break", "mcts-counts", "credit"),
+        ("parent_links", "spot = spot.offspring[-1]", "spot = spot.offspring[-1]; spot.seen += 1", "mcts-counts", None),
+        ("running_means", "else -twig.worth", "else twig.worth", "mcts-perspective", "appeal"),
+        ("running_means", "-result if branch.side else result", "result", "mcts-perspective", None),
+        ("plain_dicts", "gain = -descend", "gain = descend", "mcts-perspective", "descend"),
+        ("plain_dicts", 'c["w"] / c["n"]', '-c["w"] / c["n"]', "mcts-perspective", "choose"),
+        ("plain_dicts", 'node["w"] + gain', "gain", "mcts-counts", "descend"),
+        ("keyed_by_state", "            reward = 1 - reward\n", "", "mcts-perspective", "learn"),
+        ("keyed_by_state", "gains[state] += reward", "gains[state] = reward", "mcts-counts", "learn"),
+        ("edge_tables", "-result if state.who else result", "result", "mcts-perspective", "walk"),
+        ("edge_tables", "-result if state.who else result", "result if state.who else -result", "mcts-perspective", None),
+        ("edge_arrays", "-result if hub.state.who else result", "result", "mcts-perspective", "settle"),
+        ("one_view", "(-average if parent.state.who else average)", "average", "mcts-perspective", None),
+        ("one_view", "self.__score + result", "result", "mcts-counts", "collect"),
+        ("one_view", "reversed(route)", "route[-1:]", "mcts-counts", "collect"),
+        ("batched", "(-result if knot.owner else result)", "result", "mcts-perspective", "release"),
+        ("stat_lists", "(-1 if key[0] else 1)", "1", "mcts-perspective", "trial"),
+    ],
+)
+def test_a_fault_gets_one_finding_in_its_function(load, style, old, new, rule, function):
+    bot, games = load(style, old, new)
+    game = games.Matches if style in ("stat_lists", "one_view") else games.Noughts
+    findings = treeviz.check(captured(bot, game())[0]).findings
+    assert [finding.rule for finding in findings] == [rule]
+    assert function in (None, function_at(findings[0].line))
+
+
+@pytest.mark.parametrize("style", ["parent_links", "running_means", "one_view", "edge_tables"])
+def test_a_game_for_one_gets_no_error(load, style):
+    bot, games = load(style)
+    assert treeviz.check(captured(bot, games.Climb())[0]).findings == []
+
+
+def test_a_misere_game_is_excused_by_its_own_words(load):
+    misere = '''
+from games import Matches
+
+class Misere(Matches):
+    """Whoever takes the last match loses."""
+
+    def result(self):
+        return -super().result()
+
+
+def fresh('''
+    bot, _ = load("plain_dicts", "\ndef fresh(", misere)
+    assert treeviz.check(captured(bot, bot.Misere())[0]).findings == []
+
+
+@pytest.mark.parametrize("style", ["parent_links", "edge_tables", "batched", "stat_lists"])
+def test_each_move_of_a_game_is_a_search(load, style):
+    bot, games = load(style)
+    state = games.Noughts()
+    with treeviz.capture() as trace:
+        for _ in range(3):
+            state = state.play(bot.think(state, 100))
+    assert len(trace) == 3
+    assert treeviz.check(trace).findings == []
+
+
+def test_a_subtree_that_is_kept_under_its_old_root_starts_a_new_search(load):
+    keeping = """
+def think_twice(start):
+    rng, top = random.Random(1), Spot(start)
+    grow(top, rng, 300)
+    worst = min(top.offspring, key=lambda spot: spot.seen)
+    inherited = worst.seen
+    grow(worst, rng, 300)
+    return inherited
+
+
+def grow(top, rng, rounds):
+"""
+    old = "\ndef think(start, rounds):\n    rng, top = random.Random(1), Spot(start)\n"
+    bot, games = load("parent_links", old, keeping)
+    with treeviz.capture() as trace:
+        inherited = bot.think_twice(games.Noughts())
+    assert [search.passes[0].opening.count for search in trace] == [0, inherited]
+    assert treeviz.check(trace).findings == []
