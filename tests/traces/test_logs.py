@@ -8,7 +8,7 @@ from math import inf
 
 import jsonschema
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 import treeviz
@@ -255,7 +255,6 @@ _json = st.recursive(
 
 
 @pytest.mark.filterwarnings("ignore::treeviz_traces.errors.TraceWarning")
-@settings(max_examples=300)
 @given(st.sampled_from([JSON_LINES, TEXT_LOG]), st.data())
 def test_a_mangled_log_gives_a_trace_or_one_clear_error(clean, data):
     start = data.draw(st.integers(0, len(clean)))

@@ -5,6 +5,15 @@ from typing import Any, NamedTuple
 
 JSONL_VERSION = 1
 
+# Any engine can describe its search. One of these keys with another type is not the one that readers mean.
+_INFO_TYPES: dict[str, type | tuple[type, ...]] = {
+    **dict.fromkeys(["kind", "game", "agent", "evaluation", "position", "board", "tree", "function"], str),
+    **dict.fromkeys(["convention", "selection"], str),
+    **dict.fromkeys(["moves", "path", "not_recorded", "result_site", "adjusts_by"], list),
+    **dict.fromkeys(["win", "exploration"], (int, float)),
+    "roles": dict,
+}
+
 
 @dataclass(frozen=True)
 class Budget:
@@ -74,6 +83,8 @@ class Catalogue:
                 self.searches.append(SearchRecord(note["start"], note["start"], {}))
             record = self.searches[note["index"]]
             record.stop = note["stop"]
-            record.info.update(note["info"])
+            record.info |= {
+                key: fact for key, fact in note["info"].items() if isinstance(fact, _INFO_TYPES.get(key, object))
+            }
             record.totals = Totals(**note["totals"])
             record.result = Result(**note["result"]) if note["result"] else None
