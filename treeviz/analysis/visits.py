@@ -43,7 +43,7 @@ class VisitShares:
         visits = [max(child.visits, len(self._times[child.name])) for child in children]
         total = sum(visits)
         moves = [
-            MoveVisits(child.name, count, count / total, mean_reward(child), child.opening.prior)
+            MoveVisits(child.name, count, count / (total or 1), mean_reward(child), child.opening.prior)
             for child, count in zip(children, visits, strict=True)
         ]
         self.moves = sorted(moves, key=lambda move: -move.visits)

@@ -61,10 +61,7 @@ def build_app(arguments: list[str]) -> typer.Typer:
     if asked is not None and asked not in COMMANDS:
         raise unknown("command", asked, COMMANDS)
     for name in [asked] if asked else COMMANDS:
-        try:
-            module = import_module(f"treeviz.cli.{name}")
-        except ModuleNotFoundError:  # UNBUILT
-            continue
+        module = import_module(f"treeviz.cli.{name}")
         app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(getattr(module, name))
     return app
 
