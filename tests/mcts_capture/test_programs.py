@@ -39,7 +39,7 @@ def test_output_is_as_untraced_and_two_players_searches_keep_their_order(tmp_pat
         (tmp_path / f"{name}.py").write_text((PROGRAMS / f"{name}.py").read_text(encoding="utf-8"))
     (tmp_path / "duel.py").write_text(
         "import games, parent_links, running_means\n"
-        "state = games.Noughts()\n"
+        "state = games.Noughts('.' * 9)\n"
         "for player in [parent_links, running_means] * 2:\n"
         "    print(move := player.think(state, 200))\n"
         "    state = state.play(move)\n"

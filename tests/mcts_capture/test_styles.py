@@ -20,6 +20,7 @@ ROUNDS = 400
 @pytest.fixture
 def load(tmp_path, monkeypatch):
     """Import a program, with some of its text replaced."""
+    gc.freeze()  # capture then finds no function that is older than the test
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.chdir(tmp_path)
     shutil.copy(PROGRAMS / "games.py", tmp_path)
@@ -34,7 +35,7 @@ def load(tmp_path, monkeypatch):
     yield imported
     for name in ("bot", "games"):
         vars(sys.modules.pop(name)).clear()
-    gc.collect()  # or the next capture would find these programs too
+    gc.unfreeze()
 
 
 def captured(bot, start):
@@ -62,7 +63,9 @@ def test_a_sound_search_is_recorded_whole_and_gets_no_error(load, style, game):
         assert game == "Sowing" or "mcts-perspective" not in [gap.rule for gap in report.not_checked]
 
 
-@pytest.mark.parametrize("style", ["parent_links", "running_means", "plain_dicts", "edge_tables", "one_view", "batched"])
+@pytest.mark.parametrize(
+    "style", ["parent_links", "running_means", "plain_dicts", "edge_tables", "one_view", "batched"]
+)
 def test_moves_have_their_own_names_and_the_most_visited_is_the_result(load, style):
     bot, games = load(style)
     trace, move = captured(bot, games.Noughts())
@@ -84,13 +87,22 @@ def test_moves_have_their_own_names_and_the_most_visited_is_the_result(load, sty
         ("parent_links", "spot = spot.offspring[-1]", "spot = spot.offspring[-1]; spot.seen += 1", "mcts-counts", None),
         ("running_means", "else -twig.worth", "else twig.worth", "mcts-perspective", "appeal"),
         ("running_means", "-result if branch.side else result", "result", "mcts-perspective", None),
+        ("running_means", "worth) / branch.tally", "worth) / (branch.tally + 1)", "mcts-counts", "spread"),
+        ("edge_tables", "/ (COUNT[state, move] + 1)", "/ COUNT[state, move]", "mcts-counts", "walk"),
+        ("outcome_tallies", "self.parent.state.who", "0", "mcts-perspective", None),
         ("plain_dicts", "gain = -descend", "gain = descend", "mcts-perspective", "descend"),
         ("plain_dicts", 'c["w"] / c["n"]', '-c["w"] / c["n"]', "mcts-perspective", "choose"),
         ("plain_dicts", 'node["w"] + gain', "gain", "mcts-counts", "descend"),
         ("keyed_by_state", "            reward = 1 - reward\n", "", "mcts-perspective", "learn"),
         ("keyed_by_state", "gains[state] += reward", "gains[state] = reward", "mcts-counts", "learn"),
         ("edge_tables", "-result if state.who else result", "result", "mcts-perspective", "walk"),
-        ("edge_tables", "-result if state.who else result", "result if state.who else -result", "mcts-perspective", None),
+        (
+            "edge_tables",
+            "-result if state.who else result",
+            "result if state.who else -result",
+            "mcts-perspective",
+            None,
+        ),
         ("edge_arrays", "-result if hub.state.who else result", "result", "mcts-perspective", "settle"),
         ("one_view", "(-average if parent.state.who else average)", "average", "mcts-perspective", None),
         ("one_view", "self.__score + result", "result", "mcts-counts", "collect"),
@@ -101,8 +113,7 @@ def test_moves_have_their_own_names_and_the_most_visited_is_the_result(load, sty
 )
 def test_a_fault_gets_one_finding_in_its_function(load, style, old, new, rule, function):
     bot, games = load(style, old, new)
-    game = games.Matches if style in ("stat_lists", "one_view") else games.Noughts
-    findings = treeviz.check(captured(bot, game())[0]).findings
+    findings = treeviz.check(captured(bot, games.Noughts())[0]).findings
     assert [finding.rule for finding in findings] == [rule]
     assert function in (None, function_at(findings[0].line))
 
@@ -113,20 +124,9 @@ def test_a_game_for_one_gets_no_error(load, style):
     assert treeviz.check(captured(bot, games.Climb())[0]).findings == []
 
 
-def test_a_misere_game_is_excused_by_its_own_words(load):
-    misere = '''
-from games import Matches
-
-class Misere(Matches):
-    """Whoever takes the last match loses."""
-
-    def result(self):
-        return -super().result()
-
-
-def fresh('''
-    bot, _ = load("plain_dicts", "\ndef fresh(", misere)
-    assert treeviz.check(captured(bot, bot.Misere())[0]).findings == []
+def test_a_game_with_its_goal_reversed_is_excused_by_its_own_words(load):
+    bot, _ = load("plain_dicts", "\ndef fresh(", (PROGRAMS / "reversed_matches.txt").read_text() + "\ndef fresh(")
+    assert treeviz.check(captured(bot, bot.Reversed())[0]).findings == []
 
 
 @pytest.mark.parametrize("style", ["parent_links", "edge_tables", "batched", "stat_lists"])

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from treeviz.capturing.project import Function, Project
-from treeviz.capturing.syntax import called_name, constant_number, last_name, place, target_paths
+from treeviz.capturing.syntax import called_name, constant_number, is_minus, last_name, place, target_paths
 
 _EXPLORATION_CALLS = ("sqrt", "log", "log2", "log1p", "isqrt", "pow")
 _CONSTRUCTORS = ("__init__", "__post_init__", "__new__")
@@ -75,6 +75,7 @@ class Statistics:
     totals: list[Cell]
     divisions: list[Division]
     has_virtual_loss: bool = False
+    tallies_outcomes: bool = False  # as in `node.results[winner] += 1`, where the winner is 1, -1 or 0
 
 
 def field_of(node: ast.AST) -> str:
@@ -162,7 +163,8 @@ def _group(count: str, cells: list[Cell], divisions: list[Division]) -> Iterator
     totals = totals or [cell for cell in beside if count in fields_behind(cell.function, cell.value)]
     totals = [cell for cell in totals if cell.field != count and _is_keyed(cell) == _is_keyed(counts[0])]
     if not totals:
-        yield Statistics(counts, [], divisions)
+        tallies = [cell for cell in cells if cell.field in averaged and _tallies_outcomes(cell, nodes)]
+        yield Statistics(counts, tallies, divisions, tallies_outcomes=bool(tallies))
         return
     # Where a sum and its mean are both kept, the sum is the one that is added to.
     field = min(totals, key=lambda cell: count in fields_behind(cell.function, cell.value)).field
@@ -185,6 +187,21 @@ def _without_virtual_loss(statistics: Statistics) -> Statistics:
     totals = totals or statistics.totals
     counts = [cell for cell in statistics.counts if cell.function is totals[0].function]
     return Statistics(counts or statistics.counts[-1:], totals, statistics.divisions, True)
+
+
+def _tallies_outcomes(cell: Cell, counted: set[tuple[Function, str]]) -> bool:
+    """The keys are known to be signed if the table is also read at a negated one."""
+    table = cell.target.value
+    if not (isinstance(table, ast.Attribute) and (cell.function, ast.unparse(table.value)) in counted):
+        return False
+    reads = [
+        node
+        for function in cell.function.module.functions
+        for node in function.nodes
+        if isinstance(node, ast.Subscript)
+    ]
+    is_signed = any(field_of(read.value) == cell.field and any(map(is_minus, ast.walk(read.slice))) for read in reads)
+    return is_signed and _is_keyed(cell) and cell.counts_up() and constant_number(cell.value) == 1
 
 
 def _is_keyed(cell: Cell) -> bool:

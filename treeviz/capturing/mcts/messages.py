@@ -1,14 +1,17 @@
 """What the program's process tells the reader: first each search's plan, then raw facts."""
 
+import re
 from typing import NamedTuple, TypeAlias
 
 TOPIC = "mcts"
+# Names never say whose a total is. This one only helps to tell a game for two from a puzzle.
+PLAYER_NAME = re.compile(r"player|turn$|side|who|colou?r|mover|to_move|to_play", re.I)
 
 Place: TypeAlias = tuple[str, int, str]  # file, line, function
 
 # A fact is a tuple that starts with one of these.
 BEGAN = 0  # scope: a turn of a loop, or a call, that can reach a change has begun
-CHANGED = 1  # store, node, number before, number after
+CHANGED = 1  # store, node, number before or None for a tally, number after, the reward or NaN
 SEEN = 2  # node, its fields, the node that it points to as its parent or 0
 HELD = 3  # parent, child, the child's key in the parent's dict or None, its index
 FORGOTTEN = 4  # the nodes that are still known; any other will be SEEN anew
@@ -36,5 +39,7 @@ class Plan(NamedTuple):
     reads_parent_count: bool
     credits_by_player: bool  # the update compares who won with a node's player
     turns_in_selection: bool  # selection changes a mean's sign, or tests the side
+    credited_field: str  # the node's field that the winner must equal for the node to get a win
+    hands_over_turn: bool
     last_move_loses: bool
     sources: dict[str, dict[int, str]]

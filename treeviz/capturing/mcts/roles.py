@@ -1,17 +1,20 @@
 """Tells from their values which of a node's fields are its move, its position, its prior and its player."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 from math import nan
 from statistics import mean
 
-from treeviz.capturing.mcts.messages import Plan
+from treeviz.capturing.mcts.messages import PLAYER_NAME, Plan
 from treeviz.capturing.mcts.simulations import Node, Step
 
 _LONGEST_MOVE = 24
 _LEAST_TURN_CHANGES = 0.55  # the share of moves that hand over the turn
 _ROUNDING = 1e-4
+_CELL = re.compile(r"[^\s,()\[\]]+")
+_LEAST_CELLS = 6
 
 
 class Roles:
@@ -42,6 +45,20 @@ class Roles:
         # Siblings share the player who moved into them, but after an extra turn not the one to move.
         self.turn_is_last_mover = self.has_extra_turns and self._siblings_agree(self.turn)
 
+    def has_one_player(self) -> bool:
+        return any(PLAYER_NAME.search(name) and len(set(self._values(name))) == 1 for name in self._names)
+
+    def names_next_mover(self, field: str) -> bool:
+        """Whether each move puts on the board the mark that this field of its parent holds, and not of its child."""
+        name = next((name for name in self._names if name.rpartition(".")[2] == field), "")
+        edges = [(parent, child) for parent, children in self._children.items() for child in children]
+        return bool(name and edges) and all(
+            [mark for _, mark in self._changed_cells(parent, child)]
+            == [str(parent.fields.get(name))]
+            != [str(child.fields[name])]
+            for parent, child in edges
+        )
+
     def position_at(self, path: list[Step], ply: int) -> str:
         ply += self._is_position_before
         return self._position_of(path[ply].node) if ply < len(path) else ""
@@ -65,11 +82,16 @@ class Roles:
             return str(child.fields[self.move])
         if self._is_position_before:
             return ""
-        before, after = self._position_of(parent).split(), self._position_of(child).split()
-        changed = [cell for cell, (old, new) in enumerate(zip(before, after, strict=False)) if old != new]
-        if len(changed) == 1 and len(before) == len(after) > 3:
-            return str(changed[0])
-        return " ".join(after) if len(self._position_of(child)) <= _LONGEST_MOVE else ""
+        changed, position = self._changed_cells(parent, child), self._position_of(child)
+        if len(changed) == 1:
+            return str(changed[0][0])
+        return " ".join(position.split()) if len(position) <= _LONGEST_MOVE else ""
+
+    def _changed_cells(self, parent: Node, child: Node) -> list[tuple[int, str]]:
+        before, after = (_CELL.findall(self._position_of(node)) for node in (parent, child))
+        if len(before) != len(after) or len(after) < _LEAST_CELLS:
+            return []
+        return [(cell, new) for cell, (old, new) in enumerate(zip(before, after, strict=True)) if old != new]
 
     def _position_of(self, node: Node) -> str:
         return str(node.fields.get(self.position, ""))

@@ -33,8 +33,9 @@ class Node:
 class Change(NamedTuple):
     store: Store
     node: Node
-    before: float
+    before: float | None  # None where `after` is an amount to add
     after: float
+    reward: float
 
 
 @dataclass(slots=True)
@@ -147,7 +148,7 @@ class Segmenter:
         if isnan(node.visits) and isinstance(first := node.fields.get(self._plan.visits), int | float):
             node.visits = first
         visits_before = _number(counts[0].before) if counts else node.visits
-        stored_before = _number(totals[0].before) if totals else node.stored
+        stored_before = _number(totals[0].before) if totals and totals[0].before is not None else node.stored
         # Sums of differences, since another thread may have changed the node in between.
         node.visits = visits_before + _gain(counts)
         node.stored = stored_before + _gain(totals)
@@ -155,6 +156,9 @@ class Segmenter:
         if self._plan.keeps_means:
             step.total_before, step.total = stored_before * visits_before, node.stored * node.visits
         step.reward = totals[-1].after if totals and totals[-1].store.replaces else step.total - step.total_before
+        if totals and not isnan(given := totals[-1].reward):
+            # The statement may turn the reward as it takes it in.
+            step.reward = min((given, -given, 1 - given), key=lambda reward: abs(reward - step.reward))
         if changes:
             step.place = (totals or counts)[-1].store.place
         return step
@@ -173,8 +177,8 @@ def _gain(changes: list[Change]) -> float:
     return sum(change.after - _number(change.before) for change in changes)
 
 
-def _number(before: float) -> float:
-    return 0.0 if isnan(before) else before
+def _number(before: float | None) -> float:
+    return 0.0 if before is None or isnan(before) else before
 
 
 def _cut(facts: list[Change | int], scope: int) -> list[list[Change]]:

@@ -64,19 +64,14 @@ class Views:
         if scheme is None:
             self._follows_turn_field = False
             self.doubt = "how rewards change along a path fits no game of two players"
-        self.is_one_view = scheme is _constant
         leanings = self._leanings()
         self._orientation = -1 if leanings[1] < 0 else 1
         endings = self._endings() if scheme else []
-        if (
-            self.is_one_view
-            and not roles.turn
-            and leanings[-1] * self._orientation <= 0
-            and not self._has_opponent(endings)
-        ):
+        has_opponent = bool(roles.turn) or leanings[-1] * self._orientation > 0 or self._has_opponent(plan, endings)
+        if scheme is _constant and not has_opponent:
             self._is_solitaire = True
             self.doubt = "nothing shows an opponent, so the game was taken to have one player"
-        elif not (plan.last_move_loses or roles.has_extra_turns) and _always_loses(endings):
+        elif scheme and self._is_upside_down(plan, endings):
             self._orientation, self.is_reversed = -self._orientation, True
         self._root_view = self._find_root_view()
 
@@ -157,20 +152,30 @@ class Views:
             if node not in inner and len(paths) > patience and is_constant and len(paths[0]) > 1:
                 yield paths[0]
 
-    def _has_opponent(self, endings: list[_Ending]) -> bool:
-        """Rewards are wins and losses, and who ends the game settles which."""
-        rewards = {path[-1].reward for path in self._paths}
-        if not rewards <= {-1.0, 0.0, 0.5, 1.0}:
+    def _is_upside_down(self, plan: Plan, endings: list[_Ending]) -> bool:
+        """Whether the totals that selection takes for a mover's own are really the opponent's."""
+        if any(end.outcome > 0 for end in endings) or self._roles.has_extra_turns:
             return False
+        longest = max(self._paths, key=len)
+        if plan.credited_field and self._roles.names_next_mover(plan.credited_field):
+            return self.views(longest)[1] > 0
+        return not plan.last_move_loses and _are_enough_losses(endings)
+
+    def _has_opponent(self, plan: Plan, endings: list[_Ending]) -> bool:
+        """The source hands over a turn; or rewards are wins and losses, and who ends the game settles which."""
+        if self._roles.has_one_player():
+            return False
+        rewards = {path[-1].reward for path in self._paths}
         is_settled = len({(end.mover, end.outcome) for end in endings}) == len({end.mover for end in endings})
-        return is_settled and len({end.ply for end in endings}) >= (2 if rewards <= {0.0, 1.0} else 1)
+        has_enough = len({end.ply for end in endings}) >= (2 if rewards <= {0.0, 1.0} else 1)
+        return plan.hands_over_turn or (rewards <= {-1.0, 0.0, 0.5, 1.0} and is_settled and has_enough)
 
 
-def _always_loses(endings: list[_Ending]) -> bool:
+def _are_enough_losses(endings: list[_Ending]) -> bool:
     """One side's losses prove nothing if it had to end the game, as when a board fills up in a lost position."""
     both_lose = len({end.mover for end in endings}) == 2 and len(endings) >= _LEAST_ENDINGS
     one_chooses_to = sum(end.is_chosen for end in endings) >= _LEAST_ENDINGS_OF_ONE_SIDE
-    return (both_lose or one_chooses_to) and all(end.outcome < 0 for end in endings)
+    return both_lose or one_chooses_to
 
 
 def _equal(first: float, second: float) -> bool:

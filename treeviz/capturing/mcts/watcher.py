@@ -11,7 +11,16 @@ from treeviz.capturing.describing import move_text, position_text
 from treeviz.capturing.encoding import as_number
 from treeviz.capturing.mcts.messages import BEGAN, CHANGED, FORGOTTEN, HELD, SEEN, TOPIC
 from treeviz.capturing.probe import PROBE
-from treeviz.capturing.shapes import BUFFER, MACHINERY, PRINTED_RECORD, RECORD, SCALAR, attributes, field_names, shape_of
+from treeviz.capturing.shapes import (
+    BUFFER,
+    MACHINERY,
+    PRINTED_RECORD,
+    RECORD,
+    SCALAR,
+    attributes,
+    field_names,
+    shape_of,
+)
 
 _FLUSH_SECONDS = 0.05
 _MOST_FACTS = 4000
@@ -60,11 +69,19 @@ class Watcher:
         with suppress(Exception):
             _node(self._thread(), holder, table, key, row).before[store] = _read(holder, table, key)
 
-    def after(self, store: int, holder: object, table: object, key: object, row: object = None) -> None:
+    def after(self, store: int, reward: object, holder: object, table: object, key: object, row: object = None) -> None:
         with suppress(Exception):
             thread = self._thread()
             node = _node(thread, holder, table, key, row)
-            thread.facts.append((CHANGED, store, node.number, node.before[store], _read(holder, table, key)))
+            thread.facts.append(
+                (CHANGED, store, node.number, node.before[store], _read(holder, table, key), _number(reward))
+            )
+
+    def tally(self, store: int, holder: object, outcome: object) -> None:
+        with suppress(Exception):
+            thread = self._thread()
+            node = _node(thread, holder, None, None, None)
+            thread.facts.append((CHANGED, store, node.number, None, _number(outcome), _NAN))
 
     def finish(self) -> None:
         threads, self._threads = self._threads, {}
