@@ -22,7 +22,9 @@ figure { margin: 1rem 0; break-inside: avoid; } svg { max-width: 100%; height: a
 
 
 def all_exhibits(report: Report) -> list[Exhibit]:
-    charts = [Exhibit(chart.title, chart_picture(replace(chart, title=""), "svg").decode()) for chart in report.charts()]
+    charts = [
+        Exhibit(chart.title, chart_picture(replace(chart, title=""), "svg").decode()) for chart in report.charts()
+    ]
     return charts + report.exhibits()
 
 

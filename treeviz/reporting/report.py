@@ -110,6 +110,10 @@ class Report(ABC):
 
         return save_report(self, Path(path), inputs)
 
+    def _repr_pretty_(self, printer: Any, _is_cycle: bool) -> None:
+        """What a notebook shows."""
+        printer.text(str(self))
+
     def __str__(self) -> str:
         from treeviz.reporting.terminal import report_text
 
