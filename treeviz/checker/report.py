@@ -77,7 +77,7 @@ class CheckReport(Report):
             )
             for finding in self.findings
         ]
-        return [Table("", columns, rows or [("none", None, None, None, None, None)])]
+        return [Table("", columns, rows)]
 
     def notes(self) -> list[str]:
         notes = [describe(finding) for finding in self.findings]

@@ -109,7 +109,11 @@ class Roles:
         """A whole state is the position only if no field of it is."""
         values = self._values(name)
         has_parts = any(other.startswith(f"{name}.") and self._is_text(other) for other in self._names)
-        return all(isinstance(value, str) for value in values) and len(set(values)) > 2 and not has_parts
+        texts = {value for value in values if isinstance(value, str)}
+        is_list_of_moves = (
+            any(text.startswith("[") for text in texts) and len({len(_CELL.findall(text)) for text in texts}) > 1
+        )
+        return texts == set(values) and len(texts) > 2 and not (has_parts or is_list_of_moves)
 
     def _is_move(self, name: str) -> bool:
         values = self._values(name)

@@ -18,6 +18,7 @@ Signs: TypeAlias = list[int]  # for each node of a path: 1 for the root's player
 
 _NEARLY_ALL = 0.97
 _ROUNDING = 1e-6
+_LEAST_INNER_NODES = 20
 _LEAST_ENDINGS = 3
 _LEAST_ENDINGS_OF_ONE_SIDE = 6
 
@@ -147,9 +148,15 @@ class Views:
         for path in self._paths:
             stops[path[-1].node].append(path)
         patience = max((len(stops[node]) for node in inner if node in stops), default=1)
+        # A search that plays to lose avoids such nodes, but they may show at birth: an empty list of moves, or a flag.
+        flags = {
+            (name, value) for node in stops for name, value in node.fields.items() if value is True or value == "[]"
+        }
+        flags -= {pair for node in inner for pair in node.fields.items()} if len(inner) >= _LEAST_INNER_NODES else flags
         for node, paths in stops.items():
+            has_ended = len(paths) > patience or any(node.fields.get(name) == value for name, value in flags)
             is_constant = all(_equal(path[-1].reward, paths[0][-1].reward) for path in paths)
-            if node not in inner and len(paths) > patience and is_constant and len(paths[0]) > 1:
+            if node not in inner and has_ended and is_constant and len(paths[0]) > 1:
                 yield paths[0]
 
     def _is_upside_down(self, plan: Plan, endings: list[_Ending]) -> bool:
