@@ -11,10 +11,12 @@ import json
 import random
 import runpy
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import redirect_stdout
@@ -32,7 +34,7 @@ from treeviz.capturing.unit import Unit
 
 TESTS = Path(__file__).parents[1] / "tests" / "capture"
 _FLIPPED = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.NotEq, ast.NotEq: ast.Eq}
-_MOST_SECONDS = 5.0
+_MOST_SECONDS = 0.7  # of CPU; the originals take a tenth of that
 _SAMPLE = 150
 
 
@@ -119,23 +121,33 @@ def _replaced(source: str, node: ast.AST, text: str) -> str:
 
 def answer(script: Path) -> str | None:
     """What the script prints, but for a count of nodes. None if it raises, or does not end."""
-    printed = io.StringIO()
-    alarm = threading.Timer(_MOST_SECONDS, _thread.interrupt_main)
+    printed, has_ended = io.StringIO(), threading.Event()
+    deadline = time.process_time() + _MOST_SECONDS
+
+    def watch() -> None:
+        while not has_ended.wait(0.05):
+            if time.process_time() > deadline:
+                _thread.interrupt_main()
+                return
+
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     sys.path.insert(0, str(script.parent))
     try:
-        alarm.start()
+        threading.Thread(target=watch).start()
         with redirect_stdout(printed):
             runpy.run_path(str(script), run_name="__main__")
     except (Exception, KeyboardInterrupt):
         return None
     finally:
-        alarm.cancel()
+        has_ended.set()
         sys.path.pop(0)
     return "\n".join(line for line in printed.getvalue().split("\n") if "examined" not in line)
 
 
 def trial(chosen: list[Mutant]) -> Iterator[tuple[Mutant, bool]]:
     """Each mutant whose answer changes, and whether it gets an error."""
+    import numpy  # noqa: F401  (one program needs it, and its import must not count against that program's time)
+
     originals = {program: answer(program) for program in {mutant.program for mutant in chosen}}
     with tempfile.TemporaryDirectory() as folder:
         shutil.copy(TESTS / "styles" / "games.py", folder)

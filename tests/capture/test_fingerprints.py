@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from treeviz.capturing.fingerprints import Hasher
 
-scalars = st.none() | st.integers() | st.text(max_size=3) | st.floats(allow_nan=False)
+scalars = st.integers() | st.text(max_size=3) | st.floats(allow_nan=False)
 boards = st.recursive(
     scalars, lambda parts: st.lists(parts, max_size=4) | st.dictionaries(st.integers(), parts, max_size=3)
 )

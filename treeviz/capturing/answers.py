@@ -120,8 +120,13 @@ class Answers:
         found = []
         for binding in flow.bindings:
             is_local = "." not in binding.name and binding.name in function.local_names
-            is_choice = binding.node not in loose or bool(flow.guards(binding.node))
-            if binding.collects or (is_local and answers) or binding.name in changed_by_moves or not is_choice:
+            is_choice = binding.node not in loose or flow.guards(binding.node) or binding.name in self._converted()
+            if (
+                binding.collects
+                or (is_local and answers and binding.name not in self._converted())
+                or binding.name in changed_by_moves
+                or not is_choice
+            ):
                 continue
             if binding.node not in flow.loops and self._holds_choice(binding):
                 found.append(binding.name)
@@ -131,6 +136,15 @@ class Answers:
             for name in dict.fromkeys(outlived or found)
             if "." not in name or first_name(name) not in self._item_names
         ]
+
+    def _converted(self) -> set[str]:
+        """The variables that every return after the loop changes on the way out, as `divmod(square, 3)` does."""
+        flow = self._flow
+        values = [node.value for node in flow.nodes if isinstance(node, ast.Return) and node.value is not None]
+        late = [value for value in values if not flow.is_before(value, self._unit.callees)]
+        if self._unit.kind != ROOT_LOOP or not late or any(Origin.ITEM in self.origin(value) for value in late):
+            return set()
+        return set.intersection(*map(mentions, late))
 
     def adoptions(self) -> set[ast.stmt]:
         """In a driver, the statements that make the last pass's result the answer."""

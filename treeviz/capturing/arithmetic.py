@@ -204,11 +204,24 @@ class Arithmetic:
             is_call = isinstance(change, ast.Call) and not flow.carries(change)
             if is_turned or is_call or not varying.isdisjoint(flow.inputs(change)):
                 return True
+        return bool(self.sums) and not self._is_plain_mean()
+
+    def _is_plain_mean(self) -> bool:
+        """Whether the sum takes in every outcome and nothing else, and is the node's value."""
+        flow = self._flow
         totals = {binding.name for binding in flow.bindings if not within([binding.value]).isdisjoint(self.sums)}
-        compared = [choice for choice in flow.choices if not totals.isdisjoint(flow.inputs(choice))]
-        return any(
-            not flow.excludes(term, choice) and flow.loops_around(choice) for term in self.sums for choice in compared
-        )
+        for choice in flow.choices:
+            is_compared = not totals.isdisjoint(flow.inputs(choice)) or not within([choice]).isdisjoint(self.sums)
+            if is_compared and any(not flow.excludes(choice, term) for term in self.sums):
+                return False
+        for node in self._carried:
+            if _is_addition(node) and len({flow.carries(side) for side in _sides(node)}) > 1:
+                return False
+        added = [binding.node for binding in flow.bindings if binding.name in totals and _is_addition(binding.value)]
+        loops = {tuple(flow.loops_around(node)) for node in added}
+        inner = [loop.node for found in loops for loop in found[-1:]]
+        is_skipping = len(added) == len(inner) == 1 and not flow.choices and flow.guards(added[0], inner[0])
+        return len(loops) <= 1 and not is_skipping
 
     def kinds_of_change(self, helpers: list[Function]) -> set[str]:
         """Each is a "step" of at most 1, a "discount" or "other": here, or in the helper that makes it."""
@@ -250,6 +263,14 @@ class Arithmetic:
         flow = self._flow
         values = (flow.valued or flow.fresh) - self._window
         return flow.has_result(node) or not values.isdisjoint(flow.inputs(node))
+
+
+def _is_addition(node: ast.AST) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add | ast.Sub)
+
+
+def _sides(node: ast.AST) -> list[ast.expr]:
+    return [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
 
 
 def _kind(operation: ast.BinOp, operand: ast.AST) -> str:

@@ -5,7 +5,7 @@ Data may choose among slots. It never excuses a node: every exemption rests on t
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import combinations
 from math import isnan
 
@@ -22,6 +22,7 @@ from treeviz.capturing.plan import (
     NO_SIDE,
     SEARCH,
     WHOLE,
+    Plan,
 )
 from treeviz.capturing.reading import Positions, is_forwarder, move_datum, value_of
 from treeviz_traces.vocabulary import CHANCE, MAX, MIN
@@ -32,7 +33,9 @@ _MOST_SLOTS_TRIED = 8
 _ENOUGH_EDGES = 20
 _NARROWEST = 1e-6  # a null window among fractions
 _VALUE_NAME = re.compile(r"score|val|eval|util|worth", re.IGNORECASE)
-_MOVER_NAME = re.compile(r"turn|player|side|colou?r|mover|to_?(move|play)|current|who|mark$|piece$|maximi[sz]", re.I)
+_MOVER_NAME = re.compile(
+    r"(\bturn|_turn|[a-z]Turn|[Pp]layer|(\b|_)side|[Cc]olou?r|mover|\bwho|\bmark|\bpiece)(_?[Ii]d|_?[Ii]ndex)?$|to_?(move|play)|[Mm]aximi[sz]"
+)
 
 Edge = tuple[Call, Call]  # two nodes, parent first
 
@@ -173,11 +176,10 @@ def _choose_slot_roles(sample: Sample, fresh: list[Routine], catalogue: Catalogu
     changed = {catalogue.slot_paths[slot] for call in sample.calls for slot in call.changed or ()}
     movers = {path for path in values if _is_mover(path, values[path].values(), steps[path], plan.overrides)}
     varying = {path for path in values if len(values[path]) > 1}
-    scratch = {
-        path for path in changed - movers if _is_scratch(path, values[path].values(), plan.moved, plan.overwritten)
-    }
-    if not varying - movers - scratch:
-        scratch = {path for path in scratch if plan.moved.isdisjoint(path.split("."))}
+    scratch = {path for path in changed - movers if _is_scratch(path, values[path].values(), plan)}
+    others = [datum for path in values.keys() - movers - scratch for datum in values[path].values()]
+    if not varying - movers - scratch and all(datum.kind != CONTAINER for datum in others):
+        scratch = {path for path in scratch if (plan.moved - plan.unordered).isdisjoint(path.split(".")[-1:])}
     chosen = plan.overrides.get("position", "").split(",") if "position" in plan.overrides else None
     for call in sample.calls:
         if call.routine in fresh:
@@ -227,15 +229,22 @@ def _is_mover(path: str, values: Iterable[Datum], steps: Counter[tuple[int, int]
     changes = {step: count for step, count in steps.items() if step[0] != step[1]}
     if not changes or sum(changes.values()) < 0.3 * steps.total():
         return False
-    if _MOVER_NAME.search(name) or seen[0].kind == FLAG:
+    if _MOVER_NAME.search(name):
         return len(seen) <= 3
-    return len(seen) == 2 and len(changes) == 2
+    leaving = [sum(count for step, count in steps.items() if step[0] == first) for first, _ in changes]
+    is_exchanged = len(changes) == 2 and all(
+        3 * count >= total for count, total in zip(changes.values(), leaving, strict=True)
+    )
+    return len(seen) == 2 and (is_exchanged or (seen[0].kind == FLAG and len(steps) == 1))
 
 
-def _is_scratch(path: str, values: Iterable[Datum], moved: frozenset[str], overwritten: frozenset[str]) -> bool:
+def _is_scratch(path: str, values: Collection[Datum], plan: Plan) -> bool:
     """For a slot that calls leave changed: a count that no move touches, or a note that each move writes afresh."""
     names, kinds = path.split("."), Counter(datum.kind for datum in values)
-    if not overwritten.isdisjoint(names):
+    moved = plan.moved
+    if names[-1] in plan.unordered or any(datum.number % 1 > 0 for datum in values):
+        return True  # undo keeps neither the order of a list nor the last digit of a sum
+    if not plan.overwritten.isdisjoint(names):
         return kinds[CONTAINER] == 0 or kinds[NOTHING] > 0
     return (
         set(kinds) == {NUMBER}

@@ -2,13 +2,15 @@
 
 import ast
 import re
+from collections.abc import Iterator
 
 from treeviz.capturing.flow import SORTS, Loop
-from treeviz.capturing.plan import DRIVER, FORWARD, LOOK, MOVE, NULL, PASS, CallSite
+from treeviz.capturing.plan import DRIVER, FORWARD, LOOK, MOVE, NULL, PASS, SEARCH, CallSite
 from treeviz.capturing.sides import BACKUP, votes
 from treeviz.capturing.syntax import (
     arguments,
     called_name,
+    ends_in_jump,
     is_minus,
     is_not,
     mentions,
@@ -72,15 +74,11 @@ def may_keep_turn(unit: Unit, call: ast.Call, side_variables: dict[Unit, set[str
 
     `side_variables` has, for each function, the variables from which it reads its side; None if that is not known.
     """
-    flow = unit.flow
-    loops = unit.move_loops.get(call)
-    for guard in flow.guards(call, loops[0].node) if loops else ():
-        has_other_branch = any(
-            other in within([guard]) and flow.excludes(call, other) for other in unit.sites if other is not call
-        )
-        is_own_side = mentions(guard.test) <= (side_variables.get(unit) or set())
-        if has_other_branch and not is_own_side and not flow.carries(guard.test) and not _counts_moves(guard.test):
-            return True
+    own_side = side_variables.get(unit) or set()
+    if any(not mentions(test) <= own_side and not _counts_moves(unit, test) for test in _forks(unit, call)):
+        return True
+    if unit.kind == SEARCH and _is_second_half_of_turn(unit, call, side_variables):
+        return True
     if unit.is_negamax:
         return False
     if len(unit.callees[call]) > 1:
@@ -210,8 +208,37 @@ def _is_repeated(unit: Unit, call: ast.Call) -> bool:
     return any(is_repeat(unit, other) for other in unit.sites if start(other) > start(call))
 
 
-def _counts_moves(test: ast.expr) -> bool:
-    return any(_FIRST_MOVE.search(name) for name in mentions(test))
+def _forks(unit: Unit, call: ast.Call) -> Iterator[ast.expr]:
+    """The tests that choose between this call and another that searches a move."""
+    flow = unit.flow
+    moving = {other for other in unit.sites if bool(unit.move_loops.get(other)) == bool(unit.move_loops.get(call))}
+    for node in flow.nodes if unit.move_loops.get(call) or unit.kind == SEARCH else ():
+        if isinstance(node, ast.If | ast.IfExp) and not flow.carries(node.test):
+            body = within(node.body if isinstance(node, ast.If) else [node.body])
+            is_fork = not moving.isdisjoint(body) and not moving <= body
+            is_reached = call in within([node]) or (isinstance(node, ast.If) and ends_in_jump(node.body))
+            if is_fork and is_reached and (unit.move_loops.get(call) or _passes_same_turn(unit, moving)):
+                yield node.test
+
+
+def _passes_same_turn(unit: Unit, calls: set[ast.Call]) -> bool:
+    """Whether a function with no loop makes the move, and is no dispatcher between the two sides' functions."""
+    return len({callee for call in calls for callee in unit.callees[call]}) == 1
+
+
+def _is_second_half_of_turn(unit: Unit, call: ast.Call, side_variables: dict[Unit, set[str] | None]) -> bool:
+    """A turn of two choices, each with a function of its own."""
+    choosers = [other for other in side_variables if other.kind == SEARCH and other.loops and not other.is_borrowed]
+    is_another = all(callee is not unit and callee in choosers for callee in unit.callees[call])
+    players = 1 if unit.is_negamax or any(side_variables[other] for other in choosers) else 2
+    return bool(unit.loops) and is_another and len(choosers) > players
+
+
+def _counts_moves(unit: Unit, test: ast.expr) -> bool:
+    """Whether a test tells the first move from the later ones, as principal variation search does."""
+    calls = {called_name(node) for origin in unit.flow.origins(test)[:2] for node in ast.walk(origin)}
+    is_count = calls <= {"", "enumerate"} or "enumerate" in calls
+    return unit.is_negamax and bool(unit.roles.window) and is_count and all(map(_FIRST_MOVE.search, mentions(test)))
 
 
 def _is_fixed(unit: Unit, argument: ast.expr) -> bool:

@@ -235,6 +235,7 @@ def _is_game_search(family: list[Unit]) -> bool:
         or family[0].is_negamax
         or (any(vote > 2 for vote in weights) and any(vote < -2 for vote in weights))
         or any(unit.roles.alpha for unit in family)
+        or sum(bool(unit.loops and unit.flow.choices and not each.changes) for each, unit in zip(arithmetic, family, strict=True)) > 1
         or any(each.sums or each.multiplies_both for each in arithmetic)
         or any(_changes_player(unit) for unit in family)
     )

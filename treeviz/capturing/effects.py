@@ -56,6 +56,12 @@ class Effects:
         }
         self.overwritten = frozenset(names - {write.name for write in moved if not write.is_fresh_value})
 
+        functions = self._searching.union(self._summaries)
+        removals = [call.func for function in functions for call in function.calls if called_name(call) == "remove"]
+        self.unordered = frozenset(
+            last_name(place(method.value)) for method in removals if isinstance(method, ast.Attribute)
+        )
+
     def writes(self, function: Function, node: ast.AST) -> set[Write]:
         """What one node changes, by itself or through the functions that it calls."""
         if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Delete):

@@ -22,7 +22,7 @@ from treeviz.capturing.syntax import (
 from treeviz.capturing.unit import Unit
 
 _CLOCK = re.compile(
-    r"^(time|perf_counter|monotonic|process_time|clock)(_ns)?$|^(now|get_ticks|is_set)$|time_?(left|remaining)|elapsed"
+    r"^(time|perf_counter|monotonic|process_time|clock)(_ns)?$|^(now|get_ticks|is_set|ticks?)$|time_?(left|remaining)|elapsed"
 )
 _STOP = re.compile(r"stop|abort|time_?out|timed_?out|time_?(is_)?up|out_?of_?time|cancel|interrupt|expired", re.I)
 _TABLE = re.compile(r"(^|_)(tt|memo|cache|transpositions?)($|_)", re.IGNORECASE)
@@ -45,7 +45,7 @@ class Evidence:
     def is_budget(self, test: ast.AST) -> bool:
         """Whether a test reads a clock, a count of nodes, or a flag that one of those has set."""
         for node in ast.walk(test):
-            if _CLOCK.search(called_name(node)):
+            if _CLOCK.search(called_name(node)) or "deadline" in place(node).lower():
                 return True
             if isinstance(node, ast.Compare) and not any(isinstance(part, ast.Mod) for part in ast.walk(node)):
                 if not self._counters.isdisjoint(map(last_name, mentions(node))):

@@ -117,9 +117,12 @@ class Hasher:
     def _hash_other(self, value: Any, depth: i64) -> i64:
         total: i64 = _UNORDERED
         if isinstance(value, dict):
+            has_defaults = hasattr(type(value), "__missing__")  # so merely reading it adds entries
             for key, item in value.items():
                 if self._cells_left < 0:
                     break
+                if item is None or (has_defaults and isinstance(item, (int, str, list)) and not item):
+                    continue
                 total = (total + mix(self._hash(key, depth), self._hash(item, depth))) & MASK
             return total
         if isinstance(value, (set, frozenset)):

@@ -9,6 +9,7 @@ from mypy_extensions import i64
 
 from treeviz.capturing.calls import Call, Routine
 from treeviz.capturing.plan import (
+    MOVE,
     NO_SIDE,
     ROOT_LOOP,
 )
@@ -48,7 +49,7 @@ class Placer:
             if (parent.marks & NEGATED != 0) != step.is_turned:
                 step.marks |= NEGATED
         is_side_seen = self._settle_side(step)
-        if parent is not None and step.is_move and call.children and is_side_seen:
+        if parent is not None and step.is_move and is_side_seen and _has_moves(call):
             site = step.edge.site
             is_same_side = step.root_side() == parent.root_side() != CHANCE and (
                 not step.may_keep_turn or parent.call.routine.has_no_extra_turns
@@ -111,3 +112,8 @@ def _window(routine: Routine, side: i64, alpha: float, beta: float) -> tuple[flo
     if routine.has_one_bound:
         return (beta, _INFINITY) if side == MIN else (-_INFINITY, beta)
     return alpha, beta
+
+
+def _has_moves(call: Call) -> bool:
+    site = call.children[-1].site if call.children else None
+    return site is not None and site.kind == MOVE

@@ -101,6 +101,7 @@ class Plan:
     state: list[str] = field(default_factory=list)  # the variables that may hold the position
     ignored: frozenset[str] = frozenset()  # attributes that are counters, caches or results
     overwritten: frozenset[str] = frozenset()  # attributes that each move sets afresh
+    unordered: frozenset[str] = frozenset()  # lists that items are removed from, and put back in another place
     moved: frozenset[str] = frozenset()  # variables and attributes that the moves change
     has_unseen_state: bool = False  # the moves change a variable that the function cannot reach
     kept: list[str] = field(default_factory=list)  # variables in which the move is left

@@ -273,7 +273,7 @@ class Planner:
     def _plan_state(self) -> None:
         unit, plan, effects = self.unit, self.plan, self._family.effects
         function = unit.function
-        plan.ignored, plan.overwritten = effects.ignored, effects.overwritten
+        plan.ignored, plan.overwritten, plan.unordered = effects.ignored, effects.overwritten, effects.unordered
         written = {
             write.owner for writes in effects.by_moves.values() for write in writes if write.name not in effects.ignored
         }

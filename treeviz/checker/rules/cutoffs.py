@@ -196,4 +196,6 @@ def _mend(node: Visit) -> str:
         return "Return on a null move only when its result reaches β."
     if not node.traits & HAS_WINDOW:
         return "Stop early only at the best value that the game allows, or at a bound that an ancestor has won."
+    if node.traits & CLAIMS_CUTOFF:
+        return f"The window was closed from the wrong end: this side may only {node.word('raise α', 'lower β')}."
     return f"Stop only when `{node.word('value >= beta', 'value <= alpha')}`."
