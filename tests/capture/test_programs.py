@@ -64,6 +64,22 @@ FAULTS = [
     ("generator_of_scores", "if best >= beta:", "if best >= alpha:", "unsound-cutoff", "bound"),
     ("first_move_apart", "if alpha < score < beta:", "if False:", "wrong-window", "try_move"),
     ("ghosts", "if v < alpha:", "if v < beta:", "unsound-cutoff", "Agent.min_value"),
+    (
+        "stop_flag_and_line",
+        "            if self.stopped:\n                break\n            best, guess = pv[0], score",
+        "            best, guess = pv[0], score\n            if self.stopped:\n                break",
+        "aborted-result-used",
+        "Searcher.think",
+    ),
+    ("window_in_a_tuple", "(-high, -low)", "(-low, -high)", "wrong-window", "search"),
+    ("board_by_alias", "entry.depth >= depth", "entry.depth <= depth", "unsound-table-hit", "Engine.pvs"),
+    (
+        "chess_quiescence",
+        "stand_pat >= beta:\n        return beta",
+        "stand_pat >= alpha:\n        return stand_pat",
+        "unsound-cutoff",
+        "quiesce",
+    ),
     ("dice", "/ 3", "* 3", "wrong-backup", "expecti"),
 ]
 

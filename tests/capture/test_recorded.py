@@ -141,3 +141,55 @@ def test_a_role_can_be_corrected(tmp_path):
     report = traced(script, roles={"alpha": "beta", "beta": "alpha", "depth": "nothing"}).report
     assert (report.trace.search().event(0).alpha, report.trace.search().info["roles"]["alpha"]) == (99, "beta")
     assert "--role depth=nothing had no effect" in str(report)
+
+
+def test_a_game_loop_is_no_root_loop(tmp_path):
+    """Its `sorted(piles)` was once taken for a choice among the results, which made one search of the whole game."""
+    source = """
+    def play(piles, first):
+        options = [piles[:i] + piles[i + 1:] for i in range(len(piles))]
+        rated = [(play(rest, not first)[0], rest) for rest in options] or [(int(first), piles)]
+        return max(rated) if first else min(rated)
+    piles = (1, 2, 3, 4)
+    for turn in range(3):
+        value, piles = play(piles, turn % 2 == 0)
+        print(sorted(piles))
+    """
+    assert traced(write(tmp_path, source)).report.searches == 3
+
+
+def test_a_cache_in_a_decorator_is_checked_as_a_table(tmp_path):
+    source = """
+    def remembered(function, known={}):
+        def recall(pile, first):
+            if pile not in known:
+                known[pile] = function(pile, first)
+            return known[pile]
+        return recall
+
+    @remembered
+    def worth(pile, first):
+        if pile <= 0:
+            return -1 if first else 1
+        values = [worth(pile - take, not first) for take in (1, 2)]
+        return max(values) if first else min(values)
+    worth(9, True)
+    """
+    assert [rule for rule, _ in traced(write(tmp_path, source)).errors] == ["unsound-table-hit"]
+
+
+def test_a_move_that_is_set_aside_on_purpose_is_no_error(tmp_path):
+    root = """
+    import random
+    def choose(tree):
+        top, best = -99, None
+        for place in range(3):
+            value = search(tree[place], False)
+            if value > top:
+                top, best = value, place
+        if random.random() < 2:
+            best = 1
+        return best
+    choose(TREE)
+    """
+    assert traced(write(tmp_path, SEARCH, root)).errors == []

@@ -57,6 +57,8 @@ class Answers:
         flow = self._flow
         if node in self.offers:
             return Origin.ITEM
+        if isinstance(node, ast.Attribute) and place(node) in flow.fresh:
+            return Origin.RESULT
         if node in flow.results:
             borrows = any(callee.is_borrowed for callee in self._unit.callees.get(node, ()))
             return Origin.RESULT | Origin.ITEM if borrows else Origin.RESULT
@@ -117,7 +119,10 @@ class Answers:
             for node in flow.nodes
         )
         loose = within(loop.whole for loop in self._unit.loops)
-        found = []
+        lines = [store for store in flow.stores if isinstance(getattr(store.target, "slice", None), ast.Slice)]
+        found = [
+            line.name for line in lines if line.name in function.parameters and Origin.ITEM in self.origin(line.value)
+        ]
         for binding in flow.bindings:
             is_local = "." not in binding.name and binding.name in function.local_names
             is_choice = binding.node not in loose or flow.guards(binding.node) or binding.name in self._converted()

@@ -262,6 +262,10 @@ def _choose_move_names(sample: Sample) -> None:
             if site is None or site.is_numbered:
                 continue
             move = move_datum(site, child.item)
+            plain = [place for place, part in enumerate(move.parts) if part.kind not in (CONTAINER, OBJECT, UNREADABLE)]
+            if move.kind == TUPLE and len(site.label_paths) == 1 and len(move.parts) == 2 and plain == [0]:
+                site.label_paths = [[*site.label_paths[0], 0]]  # a pair of a move and its position
+                move = move.parts[0]
             is_state = any(datum.fingerprint == move.fingerprint for datum in _node_of(child).state or ())
             is_bulky = move.kind == UNREADABLE or "\n" in move.text.strip() or len(move.text) > 3 * _LONGEST_MOVE_NAME
             is_position = (
@@ -300,6 +304,9 @@ def _choose_sides(sample: Sample, fresh: list[Routine], positions: Positions) ->
             for member in sample.routines:
                 member.is_negamax = True
             routine.side = MAX
+            for call in sample.calls:
+                if call.site is not None and not routine.has_named_mover:
+                    call.site.may_keep_turn = False
             continue
         routine.first_side = MIN if leanings.pop(-1, 0) < 0 else MAX
         movers = sorted(

@@ -11,6 +11,7 @@ from treeviz.capturing.syntax import (
     arguments,
     called_name,
     ends_in_jump,
+    first_name,
     is_minus,
     is_not,
     mentions,
@@ -75,8 +76,13 @@ def may_keep_turn(unit: Unit, call: ast.Call, side_variables: dict[Unit, set[str
     `side_variables` has, for each function, the variables from which it reads its side; None if that is not known.
     """
     own_side = side_variables.get(unit) or set()
-    if any(not mentions(test) <= own_side and not _counts_moves(unit, test) for test in _forks(unit, call)):
-        return True
+    for test in _forks(unit, call):
+        read = {name for name in mentions(test) if first_name(name) in unit.function.local_names}
+        is_own_side = mentions(test) <= own_side or (
+            bool(read) and read <= own_side and not unit.flow.loops_around(test)
+        )
+        if not is_own_side and not _counts_moves(unit, test):
+            return True
     if unit.kind == SEARCH and _is_second_half_of_turn(unit, call, side_variables):
         return True
     if unit.is_negamax:

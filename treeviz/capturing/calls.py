@@ -70,6 +70,7 @@ class Routine:
         self.adjusts: bool = plan.adjusts
         self.chooses_move: bool = plan.chooses_move
         self.has_chance: bool = plan.has_chance
+        self.offers_items: bool = plan.offers_items
         self.has_loops = any(site.loops for site in plan.sites)
         self.has_one_bound = bool(plan.roles.bound)
         self.has_null_window: bool = plan.roles.bound_is_null_window

@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterable, Mapping
 
 from treeviz.capturing.arithmetic import Arithmetic
-from treeviz.capturing.flow import Flow, Loop, applied_function
+from treeviz.capturing.flow import Flow, applied_function
 from treeviz.capturing.parameters import assign_roles
 from treeviz.capturing.plan import DRIVER, ROOT_LOOP, SEARCH
 from treeviz.capturing.project import Function, Project
-from treeviz.capturing.sides import improvement, votes
+from treeviz.capturing.sides import votes
+from treeviz.capturing.starters import drives, passes_result_on, regions, root_loops
 from treeviz.capturing.syntax import (
-    arguments,
     called_name,
     constant_number,
     is_minus,
@@ -19,8 +19,6 @@ from treeviz.capturing.syntax import (
     mentions,
     own_nodes,
     place,
-    start,
-    within,
 )
 from treeviz.capturing.unit import Unit
 
@@ -94,7 +92,7 @@ class Discovery:
         calls = {function: self._calls_to(function, targets) for function in cycle}
         flows = {function: Flow(function, calls[function]) for function in cycle}
         is_wanted = any(map(self._is_wanted, cycle))
-        answering = [function for function in cycle if _passes_result_on(flows[function])]
+        answering = [function for function in cycle if passes_result_on(flows[function])]
         if len(answering) < len(cycle) and not (is_wanted and len(cycle) == 1):
             for smaller in _cycles({function: self._edges[function] for function in answering}):
                 self._add_family(smaller)
@@ -144,7 +142,7 @@ class Discovery:
         first = next(iter(callees.values()))[0]
         flow = Flow(function, calls)
         whole = Unit(function, ROOT_LOOP, first.family, flow, callees, is_negamax=first.is_negamax)
-        whole.move_loops = {call: _root_loops(whole, call) for call in callees}
+        whole.move_loops = {call: root_loops(whole, call) for call in callees}
         assign_roles([whole], self._roles)
         is_inline = isinstance(function.node, ast.Module) or any(
             loops and loops != flow.loops_around(call) for call, loops in whole.move_loops.items()
@@ -155,8 +153,8 @@ class Discovery:
             self._units[function] = whole
             self._found.append(whole)
             return
-        self._found += [] if function.is_generator else _regions(whole)
-        if isinstance(function.node, ast.FunctionDef) and not function.is_generator and _drives(whole):
+        self._found += [] if function.is_generator else regions(whole)
+        if isinstance(function.node, ast.FunctionDef) and not function.is_generator and drives(whole):
             callees = {call: found for call, found in callees.items() if not whole.move_loops[call]}
             driver = Unit(function, DRIVER, first.family, flow, callees, {}, roles=whole.roles, counters=whole.counters)
             driver.is_negamax = first.is_negamax
@@ -192,16 +190,6 @@ def _cycles(edges: dict[Function, set[Function]]) -> list[list[Function]]:
     return [list(group) for group in sorted(groups, key=lambda group: (len(reach[group[0]]), order.index(group[0])))]
 
 
-def _passes_result_on(flow: Flow) -> bool:
-    stored = {store.name for store in flow.stores if flow.carries(store.value)}
-    for node in flow.nodes:
-        if isinstance(node, ast.Return | ast.Yield | ast.YieldFrom) and node.value is not None:
-            is_guarded = any(flow.carries(guard.test) for guard in flow.guards(node))
-            if is_guarded or flow.carries(node.value) or not stored.isdisjoint(mentions(node.value)):
-                return True
-    return bool(flow.choices)
-
-
 def _returns_on_result(flow: Flow) -> bool:
     """`if outcome(child) == LOSS: return WIN`."""
     returns = [node for node in flow.nodes if isinstance(node, ast.Return) and flow.loops_around(node)]
@@ -234,8 +222,12 @@ def _is_game_search(family: list[Unit]) -> bool:
         is_named
         or family[0].is_negamax
         or (any(vote > 2 for vote in weights) and any(vote < -2 for vote in weights))
-        or any(unit.roles.alpha for unit in family)
-        or sum(bool(unit.loops and unit.flow.choices and not each.changes) for each, unit in zip(arithmetic, family, strict=True)) > 1
+        or any(unit.roles.window or unit.roles.packed for unit in family)
+        or sum(
+            bool(unit.loops and unit.flow.choices and not each.changes)
+            for each, unit in zip(arithmetic, family, strict=True)
+        )
+        > 1
         or any(each.sums or each.multiplies_both for each in arithmetic)
         or any(_changes_player(unit) for unit in family)
     )
@@ -273,125 +265,3 @@ def _is_opponent_of(name: str, argument: ast.expr) -> bool:
         and name in mentions(argument.test)
         and name not in mentions(argument.body) | mentions(argument.orelse)
     )
-
-
-def _root_loops(unit: Unit, call: ast.Call) -> list[Loop]:
-    """The loops around a call that try the moves of one position, as opposed to passes, turns or test cases."""
-    flow = unit.flow
-    if any(_has_root(callee) for callee in unit.callees[call]) or _tries_listed_positions(unit, call):
-        return []
-    found: list[Loop] = []
-    for loop in reversed(flow.loops_around(call)):
-        inside = within([loop.whole])
-        starts_afresh = found and any(
-            binding.node in inside
-            and binding.node not in within([found[0].whole])
-            and binding.name in flow.carriers
-            and not flow.carries(binding.value)
-            for binding in flow.bindings
-        )
-        if starts_afresh or not _varies_position(unit, call, loop):
-            break
-        found.insert(0, loop)
-    return found if found and _weighs_results(unit, found[0]) else []
-
-
-def _tries_listed_positions(unit: Unit, call: ast.Call) -> bool:
-    """Whether whole searches, which answer with a value and a move, are run on positions that the source lists."""
-    flow, loops = unit.flow, unit.flow.loops_around(call)
-    if len(loops) != 1 or loops[0].iterable is None or loops[0].target is None:
-        return False
-    targets = getattr(flow.parent[call], "targets", [])
-    uses_both = bool(targets) and isinstance(targets[0], ast.Tuple) and "_" not in mentions(targets[0])
-    is_listed = isinstance(loops[0].iterable, ast.Tuple | ast.List) or place(loops[0].iterable).isupper()
-    return uses_both and is_listed and not mentions(loops[0].target).isdisjoint(map(place, call.args))
-
-
-def _has_root(unit: Unit) -> bool:
-    if unit.kind == DRIVER:
-        return not unit.callees or any(_has_root(callee) for found in unit.callees.values() for callee in found)
-    return unit.kind == ROOT_LOOP
-
-
-def _varies_position(unit: Unit, call: ast.Call, loop: Loop) -> bool:
-    flow, inside = unit.flow, within([loop.whole])
-    if loop.target is not None:
-        varying = flow.spread(mentions(loop.target)) - flow.carriers | mentions(loop.target)
-    else:
-        varying = {binding.name for binding in flow.bindings if binding.node in inside} - flow.carriers
-        tests = [choice for choice in flow.choices if choice in inside and isinstance(choice, ast.Compare)]
-        if not any(improvement(flow, test) for test in tests):
-            return False
-    handed = unit.handed(call)
-    steering = [argument for callee, parameter, argument in handed if callee.is_plumbing(parameter)]
-    own = mentions(loop.target) if loop.target is not None else varying
-    limits = {callee.roles.limit for callee in unit.callees[call]}
-    sets_limit = any(binding.name in limits and binding.node in inside for binding in flow.bindings)
-    if sets_limit or any(_is_count_of(argument, own) for argument in steering):
-        return False
-    earlier = [node for node in inside if isinstance(node, ast.Expr | ast.Assign | ast.AugAssign)]
-    users = [node for node in earlier if start(node) < start(flow.statement(call)) and not _prints(node)]
-    return any(not varying.isdisjoint(mentions(node)) for node in [call, *users])
-
-
-def _is_count_of(argument: ast.expr, names: set[str]) -> bool:
-    if isinstance(argument, ast.BinOp) and constant_number(argument.right) is not None:
-        return _is_count_of(argument.left, names)
-    return isinstance(argument, ast.Name) and argument.id in names
-
-
-def _prints(node: ast.AST) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Call) and place(node.value.func) == "print"
-
-
-def _weighs_results(unit: Unit, loop: Loop) -> bool:
-    """Whether the results of the loop are compared with each other, or handed back together."""
-    flow, inside = unit.flow, within([loop.whole])
-    for choice in flow.choices:
-        if isinstance(choice, ast.Call) or improvement(flow, choice):
-            return True
-        if choice in inside and all(constant_number(side) is None for side in (choice.left, *choice.comparators)):
-            return any(binding.node in within([flow.statement(choice)]) for binding in flow.bindings)
-    if Arithmetic(unit).is_boolean:
-        return True
-    collected = {binding.name for binding in flow.bindings if binding.node in inside and binding.collects}
-    collected |= {binding.name for binding in flow.bindings if loop.whole in within([binding.value])}
-    answers = [node.value for node in flow.nodes if isinstance(node, ast.Return | ast.Yield) and node.value]
-    return any(loop.whole in within([value]) or collected & mentions(value) or value in inside for value in answers)
-
-
-def _regions(whole: Unit) -> list[Unit]:
-    """A unit for each root loop that is one statement of a longer function."""
-    regions: dict[ast.stmt, Unit] = {}
-    for call, loops in whole.move_loops.items():
-        if loops:
-            statement = whole.flow.statement(loops[0].whole)
-            blank = Unit(whole.function, ROOT_LOOP, whole.family, whole.flow, region=statement)
-            region = regions.setdefault(statement, blank)
-            region.is_negamax = whole.is_negamax
-            region.callees[call], region.move_loops[call] = whole.callees[call], loops
-    return list(regions.values())
-
-
-def _drives(unit: Unit) -> bool:
-    """Whether a function answers with the result of a search, and is no game loop that plays the result."""
-    flow = unit.flow
-    for call in unit.callees:
-        loops = flow.loops_around(call)
-        passes = [loop for loop in loops if loop not in unit.move_loops[call]]
-        if passes and not unit.move_loops[call] and not _varies_pass(unit, call, passes[0]):
-            return False
-    has_region = bool(unit.loops)
-    returns = any(isinstance(node, ast.Return) and node.value is not None for node in flow.nodes)
-    repeats = any(flow.loops_around(call) for call in unit.callees)
-    return (returns and (has_region or repeats or _passes_result_on(flow))) or (repeats and not has_region)
-
-
-def _varies_pass(unit: Unit, call: ast.Call, loop: Loop) -> bool:
-    flow, inside = unit.flow, within([loop.whole])
-    varying = {binding.name for binding in flow.bindings if binding.node in inside or binding.node is loop.node}
-    limits = {callee.roles.limit for callee in unit.callees[call]}
-    steering = [argument for callee, parameter, argument in unit.handed(call) if callee.is_plumbing(parameter)]
-    others = [argument for argument in arguments(call) if argument not in steering]
-    is_steered = bool(varying & limits) or any(varying & mentions(argument) for argument in steering)
-    return is_steered and not any(varying & mentions(argument) - flow.carriers for argument in others)

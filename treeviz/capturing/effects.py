@@ -70,7 +70,9 @@ class Effects:
             call = node.value
             if isinstance(call.func, ast.Attribute) and not self._project.callees(function, call):
                 return (
-                    set(_changed(call.func.value)) if place(call.func.value) not in function.module.imported else set()
+                    set(_changed(function, call.func.value))
+                    if place(call.func.value) not in function.module.imported
+                    else set()
                 )
         if not isinstance(node, ast.Call):
             return set()
@@ -81,8 +83,8 @@ class Effects:
                 if write.owner not in callee.parameters:
                     found.add(replace(write, owner="") if write.owner in callee.local_names else write)
                 elif write.owner in given:
-                    owner = first_name(place(given[write.owner]))
-                    for whole in _changed(given[write.owner]):
+                    owner = first_name(function.spelled_out(place(given[write.owner])))
+                    for whole in _changed(function, given[write.owner]):
                         if write.name == write.owner:
                             found.add(replace(write, name=whole.name, owner=owner))
                         else:
@@ -200,6 +202,7 @@ def _assigned(function: Function, node: ast.Assign | ast.AugAssign | ast.AnnAssi
                 is_fresh = (
                     is_plain and value is not None and name not in mentions(value) and _is_always_set(function, name)
                 )
+                name = function.spelled_out(name)
                 yield Write(last_name(name), first_name(name), is_fresh, step)
 
 
@@ -217,8 +220,8 @@ def _is_always_set(function: Function, name: str) -> bool:
     return is_set_first or all(sets(test.body) == sets(test.orelse) for test in tests)
 
 
-def _changed(receiver: ast.expr) -> Iterator[Write]:
-    if name := place(receiver):
+def _changed(function: Function, receiver: ast.expr) -> Iterator[Write]:
+    if name := function.spelled_out(place(receiver)):
         yield Write(last_name(name), first_name(name))
 
 

@@ -187,7 +187,11 @@ class Exits:
         """Whether a value comes from the children or the window, and from nothing else."""
         flow = self._flow
         if value in flow.choices and isinstance(value, ast.Call) and len(value.args) > 1:
-            return all(map(self._is_own, value.args))
+            variables = flow.function.local_names
+            steady = [part for part in value.args if flow.has_result(value) and variables.isdisjoint(mentions(part))]
+            return all(
+                self._is_own(part) or (part in steady and called_name(part) in ("", "float")) for part in value.args
+            )
         return flow.carries(value) or not self._window.isdisjoint(mentions(value))
 
     def _is_replaced(self, binding: Binding, statement: ast.stmt) -> bool:
@@ -212,9 +216,10 @@ class Exits:
         if elements(value) is not None or any(map(self._evidence.looks_up, self._reaching(value))):
             return False
         for node in within(alternatives(value)):
-            is_call = isinstance(node, ast.Call) and called_name(node) not in _ARITHMETIC_CALLS
+            if isinstance(node, ast.Call) and called_name(node) not in _ARITHMETIC_CALLS:
+                return True
             is_field = isinstance(node, ast.Attribute | ast.Subscript) and not place(node).startswith("self.")
-            if (is_call or is_field) and not parameters.isdisjoint(mentions(node)):
+            if is_field and not parameters.isdisjoint(mentions(node)):
                 return True
         return False
 

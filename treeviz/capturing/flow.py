@@ -67,6 +67,7 @@ class Flow:
             if loop.target is not None and loop.iterable is not None
             for binding in _pair(loop.target, loop.iterable, loop.node, unpack=False)
         ]
+        every += [binding for call in self.results for binding in self._left_on_argument(call, every)]
         self.stores = [binding for binding in every if self._is_store(binding)]
         self.bindings = [binding for binding in every if not self._is_store(binding)]
         self.carriers = self.spread(set(), self.has_result)
@@ -128,6 +129,17 @@ class Flow:
             applied, iterable = applied_function(node)
             if isinstance(applied, ast.Lambda) and len(applied.args.args) == 1:
                 yield Loop(applied, node, ast.Name(applied.args.args[0].arg, ast.Load()), iterable)
+
+    def _left_on_argument(self, call: ast.Call, bindings: list[Binding]) -> Iterator[Binding]:
+        """`child.solve()` as a statement leaves its result in `child.value`, as this function does in its own."""
+        if isinstance(self.parent.get(call), ast.Expr):
+            own = {
+                last_name(binding.name) for binding in bindings if first_name(binding.name) in self.function.parameters
+            }
+            subjects = {place(part) for part in [getattr(call.func, "value", call), *call.args]} - {"", "self"}
+            for node in self.nodes:
+                if isinstance(node, ast.Attribute) and node.attr in own and place(node.value) in subjects:
+                    yield Binding(place(node), call, call, node)
 
     def _is_store(self, binding: Binding) -> bool:
         """An entry in a container that outlives the call, such as a table."""

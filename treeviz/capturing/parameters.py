@@ -111,12 +111,29 @@ def _choose_window(unit: Unit, bounds: list[str], leaning: Counter[str], overrid
         roles.alpha, roles.beta = sorted(pair, key=lambda name: (-leaning[name], parameters.index(name)))
     elif bounds:
         _choose_one_bound(unit, bounds[0])
+    else:
+        roles.packed = _packed_window(unit)
     for role in ("alpha", "beta"):
         if overrides.get(role) in parameters:
             setattr(roles, role, overrides[role])
             roles.bound = ""
     if overrides.get("gamma") in parameters:
         roles.alpha, roles.beta, roles.bound, roles.bound_is_null_window = "", "", overrides["gamma"], True
+
+
+def _packed_window(unit: Unit) -> str:
+    """`window`, where the function starts with `low, high = window` and compares both with results."""
+    flow = unit.flow
+    compared = {name for choice in flow.choices for name in flow.inputs(choice)}
+    for statement in unit.function.node.body:
+        if isinstance(statement, ast.Assign) and isinstance(statement.targets[0], ast.Tuple):
+            ends, name = [place(end) for end in statement.targets[0].elts], place(statement.value)
+            is_parameter = isinstance(statement.value, ast.Name) and name in unit.function.parameters
+            given = [value for call in unit.callees for _, parameter, value in unit.handed(call) if parameter == name]
+            is_pair = bool(given) and all(isinstance(value, ast.Tuple) and len(value.elts) == 2 for value in given)
+            if is_parameter and is_pair and len(ends) == 2 and compared.issuperset(ends) and ends[0] in flow.carriers:
+                return name
+    return ""
 
 
 def _choose_one_bound(unit: Unit, name: str) -> None:

@@ -75,6 +75,7 @@ class Roles:
     beta: str = ""
     bound: str = ""  # one bound in place of a window
     bound_is_null_window: bool = False
+    packed: str = ""  # both ends in one parameter
     depth: str = ""
     counts_up: bool = False
     limit: str = ""
@@ -120,4 +121,6 @@ class Plan:
     adjusts: bool = False
     adjusts_by: set[str] = field(default_factory=set)
     chooses_move: bool = False
+    offers_items: bool = False  # it keeps its best move as the loop gave it
+    hands_over_to: set[int] = field(default_factory=set)  # families
     overrides: dict[str, str] = field(default_factory=dict)  # roles that the user gave

@@ -4,7 +4,6 @@ import ast
 from collections.abc import Iterator, Mapping
 
 from treeviz.capturing.answers import Answers
-from treeviz.capturing.arithmetic import Arithmetic
 from treeviz.capturing.call_sites import (
     is_readable,
     is_repeat,
@@ -15,15 +14,14 @@ from treeviz.capturing.call_sites import (
     turns_window,
 )
 from treeviz.capturing.edits import PROBE_NAME, Edits, Rewriter, read
-from treeviz.capturing.effects import Effects
-from treeviz.capturing.exits import Evidence, Exits
+from treeviz.capturing.exits import Exits
+from treeviz.capturing.family import Family
 from treeviz.capturing.flow import Loop
 from treeviz.capturing.plan import (
     ANY_SLOT,
     CLOSED,
     DRIVER,
     LOOKED_UP,
-    NO_SIDE,
     NULL,
     PASS,
     PLAIN,
@@ -35,79 +33,13 @@ from treeviz.capturing.plan import (
     new_id,
 )
 from treeviz.capturing.project import Function, Project
-from treeviz.capturing.sides import BACKUP, SideTest, side_tests, votes
-from treeviz.capturing.syntax import JUMPS, alternatives, end, first_name, last_name, mentions, place, start, within
+from treeviz.capturing.sides import BACKUP, SideTest, votes
+from treeviz.capturing.syntax import JUMPS, alternatives, end, last_name, mentions, place, start, within
 from treeviz.capturing.unit import Unit
-from treeviz_traces.vocabulary import CHANCE, MAX, MIN
 
 _PLAIN_DECORATORS = {"staticmethod", "classmethod"}
 _CONTEXT_LINES = 2
 _BORROWED_LOOPS = 16  # where the numbers start for loops that run in another function's frame
-
-
-class Family:
-    """A cycle of functions with its starters, and what is only known of them together."""
-
-    def __init__(self, project: Project, units: list[Unit]) -> None:
-        self.units = units
-        reached = {callee for unit in units for found in unit.callees.values() for callee in found}
-        handed_over = [unit for unit in reached if unit not in units and unit.kind == SEARCH]
-        self.effects = Effects(project, [*units, *handed_over])
-        self.evidence = Evidence(units, self.effects)
-        self.arithmetic = {unit: Arithmetic(unit) for unit in units}
-        self.compares_values = any(
-            unit.flow.choices or each.is_boolean or each.sums
-            for unit, each in self.arithmetic.items()
-            if unit.kind == SEARCH
-        ) or all(unit.kind != SEARCH for unit in units)
-        self.tests = {unit: [] if self._negates(unit) else side_tests(unit.flow, False) for unit in units}
-        self.sides = {unit: self._fixed_side(unit) for unit in units}
-        self._find_second_player()
-
-    def side_variables(self) -> dict[Unit, set[str] | None]:
-        found: dict[Unit, set[str] | None] = {}
-        for unit in self.units:
-            names = {name for test in self.tests[unit] for name in unit.flow.sources(test.test)}
-            names = {name for name in names if first_name(name) in unit.function.parameters}
-            is_known = names if self.tests[unit] else self.sides[unit] != NO_SIDE
-            found[unit] = names if is_known else None
-        return found
-
-    def _negates(self, unit: Unit) -> bool:
-        return unit.kind == SEARCH and unit.is_negamax
-
-    def _fixed_side(self, unit: Unit) -> int:
-        arithmetic, weights = self.arithmetic[unit], list(votes(unit.flow).values())
-        if self.tests[unit] or arithmetic.multiplies_both or unit.kind == DRIVER:
-            return NO_SIDE
-        if arithmetic.sums and not any(abs(weight) == BACKUP for weight in weights):
-            return CHANCE
-        if self._negates(unit):
-            is_min = len(weights) > 1 and max(weights) < 0
-            return MIN if is_min != arithmetic.negates_best else MAX
-        if unit.is_negamax and (any(map(arithmetic.negates, unit.callees)) or arithmetic.factors()):
-            cycle = [other for other in self.units if other.kind == SEARCH and other.flow.choices]
-            return self._fixed_side(cycle[0]) if cycle else MAX
-        if arithmetic.is_boolean:
-            return MAX
-        return MAX if sum(weights) > 0 else MIN if sum(weights) < 0 else NO_SIDE
-
-    def _find_second_player(self) -> None:
-        """Where every branch leans one way, the source still shows which of them was meant for the opponent."""
-        cycle = [unit for unit in self.units if unit.kind == SEARCH and unit.flow.choices and not unit.is_negamax]
-        if not cycle or any(self.tests[unit] for unit in cycle) or {MAX, MIN} <= {self.sides[unit] for unit in cycle}:
-            return
-        has_chance = any(self.arithmetic[unit].sums for unit in self.units)
-        if len(cycle) == 2 and all(unit.loops for unit in cycle):
-            low, high = sorted(
-                cycle, key=lambda unit: (sum(votes(unit.flow).values()), "min" not in unit.function.name)
-            )
-            self.sides[low], self.sides[high] = MIN, MAX
-            return
-        for unit in cycle:
-            self.tests[unit] = side_tests(unit.flow, True)
-            if self.tests[unit] or not has_chance:
-                self.sides[unit] = NO_SIDE
 
 
 class Planner:
@@ -128,6 +60,7 @@ class Planner:
         line = start(unit.region or function.node)[0]
         self.plan = Plan(new_id(), unit.kind, function.module.file, function.qualname, line, unit.family, source)
         self.plan.roles, self.plan.overrides = unit.roles, dict(overrides)
+        self.plan.hands_over_to = {callee.family for found in unit.callees.values() for callee in found}
         self.plan.is_region = unit.region is not None
         self.edits = Edits(self.plan.id)
         self._outer: list[str] = []
@@ -207,7 +140,10 @@ class Planner:
 
     def _plan_moves(self) -> None:
         unit, plan, edits, exits = self.unit, self.plan, self.edits, self._exits
-        for offer in self._answers.offers:
+        targets = {name for loop in unit.loops if loop.target for name in mentions(loop.target)}
+        offers = list(self._answers.offers)
+        plan.offers_items = bool(offers) and all(is_readable(offer) and mentions(offer) <= targets for offer in offers)
+        for offer in offers:
             edits.wrap(offer, "offer")
         for loop, number in self._loop_ids.items():
             if isinstance(loop.node, ast.For) and any(isinstance(node, JUMPS) for node in ast.walk(loop.node)):
@@ -301,12 +237,18 @@ class Planner:
     def _may_be_position(self, name: str, written: set[str]) -> bool:
         unit = self.unit
         given = [value for call in unit.callees for _, parameter, value in unit.handed(call) if parameter == name]
-        if unit.is_plumbing(name) or (name in self.plan.ignored and all(place(value) == name for value in given)):
+        if unit.is_plumbing(name) or (
+            name in self.plan.ignored and all(place(value) == name or self._starts_empty(value) for value in given)
+        ):
             return False
         if name != "self" or name in written:
             return True
         receivers = [place(getattr(call.func, "value", call)) for call in unit.callees]
         return any(receiver != "self" for receiver in receivers)
+
+    def _starts_empty(self, argument: ast.expr) -> bool:
+        """Such an argument is for the callee to fill, as with its best line."""
+        return any(ast.unparse(origin) in ("[]", "{}") for origin in self._flow.origins(argument)[:2])
 
     def _plan_returns(self) -> None:
         unit = self.unit
@@ -355,7 +297,10 @@ class Planner:
     def add_frame(self) -> None:
         """After the edits are in: open the frame before the code, and close it whatever ends the code."""
         unit, plan, edits, roles = self.unit, self.plan, self.edits, self.plan.roles
-        window = [read(name or "None") for name in (roles.alpha, roles.beta or roles.bound)]
+        ends = (
+            [f"{roles.packed}[{end}]" for end in (0, 1)] if roles.packed else [roles.alpha, roles.beta or roles.bound]
+        )
+        window = [read(name or "None") for name in ends]
         state = self.parameters_of_state()
         outer = (
             read(f"lambda: {_listed([roles.limit or 'None', *self._outer])}") if roles.limit or self._outer else None
@@ -364,7 +309,7 @@ class Planner:
             "enter", plan.id, *window, read(roles.depth or "None"), read(_listed(state)), outer, on=PROBE_NAME
         )
         kept = read(f"lambda: {_listed(plan.kept)}") if plan.kept else None
-        leave = edits.call("leave", *(read(name or "None") for name in (roles.alpha, roles.beta or roles.bound)), kept)
+        leave = edits.call("leave", *(read(name or "None") for name in ends), kept)
         block, first, stop = _block_of(unit)
         body = block[first:stop]
         if unit.is_borrowed:

@@ -6,7 +6,7 @@ import site
 import sys
 import sysconfig
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from importlib.util import decode_source
@@ -49,6 +49,26 @@ class Function:
     @cached_property
     def is_generator(self) -> bool:
         return any(isinstance(part, ast.Yield | ast.YieldFrom) for part in self.nodes)
+
+    @cached_property
+    def _shorthands(self) -> dict[str, str]:
+        stores = Counter(
+            part.id for part in self.nodes if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)
+        )
+        found = {}
+        for part in self.nodes:
+            if isinstance(part, ast.Assign):
+                target, value = part.targets[0], part.value
+                is_paired = isinstance(target, ast.Tuple) and isinstance(value, ast.Tuple)
+                for name, meant in zip(target.elts, value.elts, strict=False) if is_paired else [(target, value)]:  # type: ignore[attr-defined]
+                    if isinstance(name, ast.Name) and isinstance(meant, ast.Attribute) and stores[name.id] == 1:
+                        found[name.id] = place(meant)
+        return found
+
+    def spelled_out(self, path: str) -> str:
+        """After `board = self.board`, "board.cells" is "self.board.cells"."""
+        first, dot, rest = path.partition(".")
+        return (self._shorthands.get(first) or first) + dot + rest
 
     def scopes(self) -> Iterator["Function"]:
         scope: Function | None = self

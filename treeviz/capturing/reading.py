@@ -203,14 +203,16 @@ class Moves:
         return self._unmatched(call, children, candidates) if found is None else found.label
 
     def _unmatched(self, call: Call, children: list[Call], candidates: list[Datum]) -> i64:
-        if any(_is_blank(candidate) for candidate in candidates):
-            return UNKNOWN_MOVE if call.routine.plan.is_region else NO_MOVE
-        answer = (
-            candidates[0].parts[0]
-            if _is_line(candidates, children) and candidates[0].kind == CONTAINER and candidates[0].parts
-            else joined(candidates)
-        )
+        answer = joined(candidates)
+        blanks = [candidate for candidate in candidates if _is_blank(candidate)]
         is_reply = answer.kind != NUMBER and any(_holds(child.result, answer) for child in children)
+        # A move that no child has replaced, and that is none of them, is a stand-in such as "resign".
+        is_unset = call.routine.offers_items and not is_reply and all(child.offers is None for child in children)
+        if blanks or (is_unset and call.stops is None):
+            self.answer = blanks[0] if blanks else answer
+            return NO_MOVE
+        if not is_reply and len(candidates) == 1 and answer.parts and _is_line(candidates, children):
+            answer = answer.parts[0]
         for child in [] if is_reply else children:
             site = child.site
             if site is None or site.is_numbered or call.routine.renames_moves:

@@ -11,7 +11,6 @@ from treeviz.capturing.facts import NOTHING
 from treeviz.capturing.plan import SEARCH
 from treeviz.capturing.reading import MOVER_BITS
 from treeviz_traces.records import Result
-from treeviz_traces.vocabulary import NO_MOVE
 from treeviz_traces.writer import EventWriter
 
 
@@ -38,6 +37,7 @@ class Searches:
         self._drivers: list[Call] = []
         self._passes: list[_Pass] = []
         self._identity: tuple[int, int] | None = None
+        self._last_identity: tuple[int, int] | None = None
         self._answering: Call | None = None
         self._repeating: Call | None = None
         self._started = 0.0
@@ -74,14 +74,12 @@ class Searches:
     def read_root_loop(self, root: Call) -> None:
         read_root_loop(root)
 
-    def is_mended(self, move: int) -> bool:
-        """Whether a driver answers with a move of its own where the root had none."""
-        return move == NO_MOVE and any(
-            driver.way is not None
-            and driver.way.move_slots
-            and all(part.kind != NOTHING for part in _parts(driver.result))
-            for driver in self._drivers
-        )
+    def is_mended(self, root: Call, blank: Datum) -> bool:
+        """Whether other code may answer with a move of its own, where the root had none."""
+        answers = [driver.result for driver in self._drivers if driver.way is not None and driver.way.move_slots]
+        if not answers:
+            return bool(root.routine.plan.is_region)
+        return any(blank.fingerprint not in {part.fingerprint for part in _parts(answer)} for answer in answers)
 
     def close_root(self, root: Call, callers: list[Call], value: float, move: int, answer: Datum) -> None:
         self._passes.append(_Pass(root, value, move, answer, self.is_interrupted, callers))
@@ -95,17 +93,23 @@ class Searches:
         chosen = self._adopted(self._answering) if self._answering else None
         adopted = [each for each in self._passes if each.is_adopted]
         fallback = adopted if self._repeating and self._repeating.result.kind == NOTHING else []
-        unanswered = [] if self._repeating else [each for each in self._passes if each.root.way]
+        # With no driver in sight, an interrupted search of the last position may be a pass that is thrown away.
+        may_be_dropped = self._repeating is not None or self._identity == self._last_identity
+        unanswered = [] if may_be_dropped else [each for each in self._passes if each.root.way]
         chosen = chosen or next(reversed(fallback or finished or unanswered), None)
         driver = self._repeating or self._answering
         if driver is not None and driver.way is not None:
             plan = driver.routine.plan
             self._writer.add_source(plan.file, plan.source)
             self._writer.describe_search({"result_site": [plan.file, driver.way.line, plan.name]})
+        if chosen is not None:
+            place = next(place for place, each in enumerate(self._passes, 1) if each is chosen)
+            self._writer.describe_search({"answering_pass": place})
         seconds = self._passes[-1].root.ended - self._started if self._passes else float("nan")
         value = None if chosen is None or isnan(chosen.value) else chosen.value
         move = self._writer.labels[chosen.move] if chosen is not None and chosen.move >= 0 else None
         self._writer.end_search(Result(value, move, None if isnan(seconds) else seconds))
+        self._last_identity = self._identity
         self._identity = self._answering = self._repeating = None
         self._passes = []
 
@@ -116,7 +120,7 @@ class Searches:
         finished = [each for each in self._passes if not each.is_interrupted]
 
         def merit(each: _Pass) -> tuple[bool, ...]:
-            has_move = each.answer.kind != NOTHING and each.answer.fingerprint in returned
+            has_move = each.move >= 0 and each.answer.fingerprint in returned
             has_value = each.value in numbers and (not has_move or len(parts) > 1)
             is_last_finished = bool(finished) and each is finished[-1]
             return has_move, has_value, is_last_finished, each.is_adopted, each is self._passes[-1]
@@ -125,7 +129,11 @@ class Searches:
         return best if best is not None and any(merit(best)[:2]) else None
 
     def _describe(self, root: Routine) -> dict[str, Any]:
-        family = [routine for routine in self._catalogue.routines.values() if routine.family == root.family]
+        routines = self._catalogue.routines.values()
+        reached = {
+            number for routine in routines if routine.family == root.family for number in routine.plan.hands_over_to
+        }
+        family = [routine for routine in routines if routine.family in {root.family, *reached}]
         main = main_routine(root, self._catalogue)
         info: dict[str, Any] = {
             "function": main.plan.name,

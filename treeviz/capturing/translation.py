@@ -48,6 +48,7 @@ from treeviz_traces.vocabulary import (
     GAME_OVER,
     MIN,
     NO_BOUND,
+    NO_MOVE,
     NULL_MOVE_SEARCH,
     OPAQUE,
     PROBE,
@@ -288,7 +289,7 @@ class Translator:
             value = best_worth(call, step.side != MIN)
         elif way is not None:
             marks |= oddity(call)
-        if is_root and self._searches.is_mended(move):
+        if is_root and move == NO_MOVE and self._searches.is_mended(call, self._moves.answer):
             move = UNKNOWN_MOVE
         alpha, beta = window_now(step)
         reason = exit_reason(step, alpha, beta)

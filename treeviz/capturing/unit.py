@@ -56,7 +56,11 @@ class Unit:
 
     def is_plumbing(self, parameter: str) -> bool:
         """Whether a parameter steers the search, and so is no part of the position."""
-        return parameter in self.counters or parameter in self.roles.window or parameter == self.roles.limit
+        return (
+            parameter in self.counters
+            or parameter in self.roles.window
+            or parameter in (self.roles.limit, self.roles.packed)
+        )
 
     def item_names(self) -> set[str]:
         """The variables that depend on the move being tried, and not on its result."""

@@ -110,7 +110,7 @@ class Moves(Inspector):
 
     def _see_root(self, root: Visit) -> None:
         ledger = self.ledger
-        is_last = ledger.pass_number == ledger.passes
+        is_last = ledger.pass_number == ledger.info.get("answering_pass", ledger.passes)
         self._widest_floor = min(self._widest_floor, root.floor)
         # Of a program that was run, we also know what it answered in the end.
         answer = ledger.result_move if ledger.is_captured else -1
@@ -119,7 +119,9 @@ class Moves(Inspector):
         if root.chosen >= 0 or root.chosen == NO_MOVE or answer >= 0:
             self._wrong.judged = self._none.judged = self._tie.judged = True
         if root.chosen >= 0:
-            self._judge_choice(root, root.chosen, root.site)
+            # A pass that failed high may leave an earlier pass's move behind, if it is searched again.
+            if is_last or root.best < root.ceiling or not ledger.is_captured:
+                self._judge_choice(root, root.chosen, root.site)
         elif root.chosen == NO_MOVE and is_last and answer < 0:
             self._judge_no_move(root)
         if is_last and answer >= 0 and answer != root.chosen and not self._is_result_earned:
@@ -148,6 +150,8 @@ class Moves(Inspector):
             return
         chosen = ledger.visits[slot]
         is_proven = chosen.traits & (CEILING_PROVEN if chosen.is_turned else FLOOR_PROVEN) != 0
+        if ledger.is_captured and not chosen.traits & HAS_WINDOW:
+            return  # with no window, a child stops only at the best value that the game allows
         if slot != root.best_slot and chosen.worth <= chosen.low and not is_proven and best.move != move:
             if site in self._careless_sites:
                 self._flag_wrong(root, move, site)  # the tie is chance: this code does not follow the values at all
@@ -191,6 +195,8 @@ class Moves(Inspector):
                 f"That is the reply to move {ledger.name(best)}: keep the loop's own move, not the one the child "
                 f"returns."
             )
+        elif slot >= 0 and node.counted > 2 and self._is_worst(node, slot):
+            mend = "That is the worst move: look for a swapped comparison or, in negamax, a missing minus."
         elif slot == node.end - 1:
             mend = "That is the last move tried: record a move only where the best value improves."
         else:
@@ -202,6 +208,11 @@ class Moves(Inspector):
             f"{node.say(node.best)}.",
             mend,
         )
+
+    def _is_worst(self, node: Visit, slot: i64) -> bool:
+        visits = self.ledger.visits
+        worths = [visits[other].worth for other in range(node.slot + 1, node.end)]
+        return visits[slot].worth == min(worths) < node.best and slot != node.end - 1
 
     def _flag_tie(self, root: Visit, best: Visit, chosen: Visit, site: i64) -> None:
         ledger = self.ledger

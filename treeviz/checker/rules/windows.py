@@ -71,7 +71,8 @@ class Windows(Inspector):
         self._not_narrowed = ledger.account(NOT_NARROWED)
 
     def see_node(self, node: Visit) -> None:
-        if node.alpha > node.beta or (node.alpha == node.beta and isinf(node.alpha) and node.ply == 0):
+        is_shut = node.alpha == node.beta and node.ply == 0 and (isinf(node.alpha) or self._has_no_empty_windows())
+        if node.alpha > node.beta or is_shut:
             if node.ply == 0 and node.traits & HAS_WINDOW and self.ledger.is_whole:
                 self._flag_root(node)
             return
@@ -94,6 +95,10 @@ class Windows(Inspector):
                 won = max(won, child.worth)
             allowed = max(allowed, child.worth)
 
+    def _has_no_empty_windows(self) -> bool:
+        """With strict cutoffs α may equal β, and only the source can rule them out."""
+        return self.ledger.is_captured and not self.ledger.info.get("strict")
+
     def _judge_guess(self, root: Visit) -> None:
         """The last pass may not end outside a window that was only guessed, if its result is the answer."""
         ledger = self.ledger
@@ -112,7 +117,7 @@ class Windows(Inspector):
 
     def _judge_child(self, node: Visit, child: Visit, won: float, allowed: float) -> None:
         is_lowered = above(node.ceiling, child.high)
-        is_empty = child.low == child.high and self.ledger.is_captured and not self.ledger.info.get("strict")
+        is_empty = child.low == child.high and self._has_no_empty_windows()
         if (is_lowered and child.low > child.high) or (is_empty and not node.traits & OWN_VALUE):
             self._flag_child(node, child, allowed, 0, 0.0)
         elif node.marks & ADJUSTED:
