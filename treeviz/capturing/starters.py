@@ -84,8 +84,9 @@ def _varies_position(unit: Unit, call: ast.Call, loop: Loop) -> bool:
     sets_limit = any(binding.name in limits and binding.node in inside for binding in flow.bindings)
     if sets_limit or any(_is_count_of(argument, own) for argument in steering):
         return False
+    later = {node for node in inside if start(node) >= start(flow.statement(call))}
     played = (
-        {binding.name for binding in flow.bindings if binding.node in inside and flow.carries(binding.value)}
+        {binding.name for binding in flow.bindings if binding.node in later and flow.carries(binding.value)}
         - own
         - flow.valued.difference(flow.fresh)
     )
