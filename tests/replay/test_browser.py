@@ -126,6 +126,19 @@ def test_findings_lead_to_the_node_and_text_stays_text(page, show):
     assert page.locator(".replay img").count() == 0
 
 
+def test_the_key_for_findings_goes_round_to_an_earlier_search(page, serve):
+    with treeviz.Recorder() as recorder:
+        for returned in (1, 7):
+            recorder.enter(None, -inf, inf)
+            recorder.leaf("a", 7, -inf, inf)
+            recorder.exit(returned)
+    visit(page, serve(recorder.trace).url)
+    expect(page.get_by_role("button", name="1 error")).to_be_visible()
+    page.keyboard.press("f")
+    expect(page.get_by_label("Search", exact=True)).to_have_value("0")
+    expect(page.locator(".finding").first).to_contain_text("wrong-backup")
+
+
 def test_mcts_steps_by_phase_and_by_simulation(page, show):
     search = (trace := traced("connect4", "mcts:simulations=200,seed=1")).search()
     starts = [root.step for root in search.passes]

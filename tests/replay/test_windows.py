@@ -114,3 +114,11 @@ def test_a_recorded_position_marks_what_changed():
 
 def test_the_same_search_gives_the_same_offline_file():
     assert len({replay_page(treeviz.search(TEXTBOOK, record=True).trace) for _ in range(2)}) == 1
+
+
+def test_the_terms_of_a_leaf_add_up_to_its_value():
+    search = searched("connect4", "alphabeta:depth=2,eval=defensive", moves="3 3 4")
+    leaf = search.node("2 5")
+    terms = Replay(search).inspector.terms(leaf.step)
+    assert terms
+    assert sum(float(text) for _, (text,) in terms) == leaf.value

@@ -17,7 +17,7 @@ UNCHECKED: Json = {
     "notChecked": [],
     "searches": {},
     "flags": [],
-    "steps": [],
+    "stops": [],
 }
 
 
@@ -42,7 +42,14 @@ def findings_json(report: CheckReport, trace: Trace, replay: Replay | None) -> J
         "notChecked": [printable(str(gap)) for gap in report.not_checked],
         "searches": {str(index): level for index, level in report.flagged_searches().items()},
         "flags": [{"step": replay.node_id(step), "level": found.level} for step, found in flagged.items() if replay],
-        "steps": sorted({closing(shown, step) or 0 for step in flagged}),
+        "stops": sorted(
+            {
+                (search, (closing(search, step) or 0) if search == shown else step)
+                for finding in report.findings
+                for search, step in finding.places
+                if replay
+            }
+        ),
     }
 
 

@@ -10,8 +10,8 @@ from treeviz.analysis.transpositions import Positions
 from treeviz.reporting.wording import counted, number, printable
 from treeviz.viewer.boards import MovingBoard, text_board
 from treeviz.viewer.drawing import Json, parts_json, present
-from treeviz_engine.registry import recorded_game
-from treeviz_traces.errors import shorten
+from treeviz_engine.registry import recorded_game, recorded_terms
+from treeviz_traces.errors import TreevizError, shorten
 from treeviz_traces.event import Event
 from treeviz_traces.records import Site
 from treeviz_traces.search import Search
@@ -44,6 +44,24 @@ class Inspector:
             **present(board=self._draw(opening), keyed=opening.key is not None and opening.ply > 1),
         }
 
+    def terms(self, node: int) -> list[object]:
+        """More facts, for a leaf that a built-in evaluation valued: the parts of its value, in the root's view."""
+        opening = self._event_at(node)
+        if self._board is None or opening.reason not in ("depth limit", "stand-pat"):
+            return []
+        try:
+            terms = recorded_terms(self._search.info, self._moves(node))
+        except TreevizError:  # a null move on the way
+            return []
+        return [[f"Term: {name}", [number(term)]] for name, term in terms.items() if term]
+
+    def _moves(self, step: int) -> list[str]:
+        parents, moves = self._search.structure.parent, []
+        while parents[step] >= 0:
+            moves.append(self._event_at(step).move or "")
+            step = parents[step]
+        return moves[::-1]
+
     def _draw(self, opening: Event) -> Json | None:
         parents = self._search.structure.parent
         if self._board is None:
@@ -51,11 +69,7 @@ class Inspector:
                 opening = self._event_at(parents[opening.step])
             text, parent = self._text(opening), parents[opening.step]
             return text_board(text, self._text(self._event_at(parent)) if parent >= 0 else None) if text else None
-        moves, step = [], opening.step
-        while parents[step] >= 0:
-            moves.append(self._event_at(step).move or "")
-            step = parents[step]
-        return self._board.after(moves[::-1])
+        return self._board.after(self._moves(opening.step))
 
     def _text(self, opening: Event) -> str | None:
         board = None if opening.ply or self._search.info.get("path") else self._search.info.get("board")

@@ -76,6 +76,11 @@ def register(app: Dash, workspace: Workspace) -> None:
         flagged = checks.flagged(view.trace(), view.search().index)
         return replay(view).window(step(view), view.integer("focus"), view.flag("own"), flagged)
 
+    def inspect(view: View) -> Json:
+        inspector = replay(view).inspector
+        details = inspector.inspect(node(view), view.flag("own"))
+        return details | {"facts": details["facts"] + inspector.terms(node(view))}
+
     def findings(view: View) -> Json:
         return findings_json(checks.report(view.trace()), view.trace(), replay(view))
 
@@ -88,7 +93,7 @@ def register(app: Dash, workspace: Workspace) -> None:
     answers: dict[str, Callable[[View], object]] = {
         "summary": lambda view: replay(view).summary(),
         "window": window,
-        "node": lambda view: replay(view).inspector.inspect(node(view), view.flag("own")),
+        "node": inspect,
         "children": lambda view: replay(view).children(
             node(view), view.text("order") or "index", view.flag("descending"), view.flag("own")
         ),

@@ -26,8 +26,11 @@ import { sourceView } from "./node-panel.js";
  * @property {string[]} notChecked
  * @property {Record<number, string>} searches the gravest level in each
  * @property {{step: number, level: string}[]} flags the nodes of this search
- * @property {number[]} steps at which they close, in order
+ * @property {[number, number][]} stops the search and step of each flagged node, in order
  */
+
+/** @param {string} text in which code stands between backticks */
+const withCode = (text) => text.split("`").map((piece, place) => (place % 2 ? el("code", {}, piece) : piece));
 
 /**
  * @param {Controls} controls
@@ -49,8 +52,8 @@ export function findingsPanel(controls, checking) {
         el("h3", { class: "mono" }, rule),
         el("span", { class: "muted" }, times),
       ),
-      el("p", {}, evidence),
-      el("p", {}, el("strong", {}, "Mend: "), mend),
+      el("p", {}, ...withCode(evidence)),
+      el("p", {}, el("strong", {}, "Mend: "), ...withCode(mend)),
       source && sourceView(source),
       el("p", {}, step == null ? place : button(place, () => controls.openSearch(search, step), { class: "link" })),
     );

@@ -256,14 +256,11 @@ export class Replay extends Explorer {
   /** @param {boolean} back */
   toFinding(back) {
     if (!this.findings) return;
-    const { steps, searches } = this.findings;
-    /** @param {number[]} places @param {number} here */
-    const nearest = (places, here) => (back ? places.findLast((at) => at < here) : places.find((at) => at > here));
-    const step = nearest(steps, this.player.step);
-    const search = nearest(Object.keys(searches).map(Number), this.summary.search);
+    const stops = back ? this.findings.stops.toReversed() : this.findings.stops;
+    /** @param {[number, number]} stop */
+    const isAhead = ([search, step]) => (back ? -1 : 1) * (search - this.summary.search || step - this.player.step) > 0;
     this.inspector.open("Findings");
-    if (step != null) this.seek(step);
-    else if (search != null) this.openSearch(search);
+    if (stops.length) this.openSearch(...(stops.find(isAhead) ?? stops[0]));
   }
 
   /**
