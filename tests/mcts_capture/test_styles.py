@@ -159,3 +159,15 @@ def grow(top, rng, rounds):
         inherited = bot.think_twice(games.Noughts())
     assert [search.passes[0].opening.count for search in trace] == [0, inherited]
     assert treeviz.check(trace).findings == []
+
+
+@pytest.mark.parametrize(
+    ("style", "step"), [("parent_links", "spot = spot.above"), ("keyed_by_state", "reward = 1 - reward")]
+)
+def test_a_search_that_is_stopped_halfway_through_an_update_gets_no_error(load, style, step):
+    bot, games = load(style, step, f"{step}; next(FUEL)")
+    bot.FUEL = iter(range(701))
+    with treeviz.capture() as trace, pytest.raises(StopIteration):
+        bot.think(games.Noughts(), ROUNDS)
+    assert len(trace) == 1
+    assert treeviz.check(trace).findings == []

@@ -152,6 +152,8 @@ def _hit_keys(searches: list[Search]) -> list[int]:
     """A look ahead at two columns, so that the pass need remember only the positions that will be asked for."""
     keys: set[int] = set()
     for search in searches:
+        if search.is_mcts or not any((batch["reason"] == TABLE_HIT).any() for batch in search.batches(["reason"])):
+            continue
         for batch in search.batches(["reason", "key"]):
             keys.update(batch["key"][batch["reason"] == TABLE_HIT][: MOST_POSITIONS - len(keys)].tolist())
     return list(keys)

@@ -68,6 +68,7 @@ class Segmenter:
         self._has_root = True
         self._top: Node | None = None
         self._is_new_search = True
+        self._counts_every_node = False  # of the last simulation
 
     def add(self, fact: Change | int) -> Iterator[Simulation]:
         if self._scope is None:
@@ -86,7 +87,11 @@ class Segmenter:
         if self._scope is None:
             yield from self._replay_sample()
         if self._scope is not None:
-            yield from self._close()
+            # The program may have been stopped halfway through its last update.
+            top, counted = self._top, self._counts_every_node
+            yield from (
+                last for last in self._close() if last.steps[0].node is top and self._counts_every_node >= counted
+            )
         self._is_new_search = True
 
     def _replay_sample(self) -> Iterator[Simulation]:
@@ -138,7 +143,9 @@ class Segmenter:
         changes: dict[Node, list[Change]] = {node: [] for node in nodes}
         for change in run:
             changes[change.node].append(change)
-        yield Simulation([self._step(node, changes[node]) for node in nodes], starts_search)
+        steps = [self._step(node, changes[node]) for node in nodes]
+        self._counts_every_node = not any(step.visits == step.visits_before for step in steps)
+        yield Simulation(steps, starts_search)
 
     def _step(self, node: Node, changes: list[Change]) -> Step:
         counts = [change for change in changes if change.store.is_count]

@@ -64,7 +64,7 @@ class Views:
         self._scheme: Callable[[Signs], Signs] = scheme or _alternating
         if scheme is None:
             self._follows_turn_field = False
-            self.doubt = "how rewards change along a path fits no game of two players"
+            self.doubt = "how rewards change along a path fits no game of two players, so perspective was not judged"
         leanings = self._leanings()
         self._orientation = -1 if leanings[1] < 0 else 1
         endings = self._endings() if scheme else []
