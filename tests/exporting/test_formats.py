@@ -174,3 +174,18 @@ def test_json_lists_the_files(book, tmp_path, cli):
     saved = cli("export", book, tmp_path / "step.SVG", "--steps", "--json").json()
     assert saved["files"] == [str(tmp_path / f"step-{page:02}.SVG") for page in range(1, 18)]
     assert (saved["pages"], saved["folded"], saved["complete"]) == (17, False, True)
+
+
+@pytest.mark.parametrize(
+    ("option", "recorded_moves"),
+    [(["--record-plies", 1], []), (["--record-path", 2], ["0", "1", "2"]), (["--record-events", 4], [])],
+)
+def test_a_log_is_read_within_a_recording_budget(cli, book, option, recorded_moves):
+    log, part = book.with_suffix(".jsonl"), book.with_name("part.tvz")
+    treeviz.export(book, log)
+    assert cli("export", log, part, *option).status == 0
+    trace = treeviz.load(part)
+    assert trace.totals.nodes == 11
+    assert trace.totals.left_out > 0
+    assert [leaf.move for child in trace.root.children[2:] for leaf in child.children] == recorded_moves
+    assert "--plies" in cli("export", book, part, *option).refusal()

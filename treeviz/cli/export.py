@@ -31,6 +31,9 @@ def export(
         bool, typer.Option("--own-numbers", help="Show negamax's own numbers, not the root's view.")
     ] = False,
     findings: Annotated[bool, typer.Option("--findings", help="Mark and list what the checker finds.")] = False,
+    record_plies: options.RecordPlies = None,
+    record_path: options.RecordPath = None,
+    record_events: options.RecordEvents = None,
     as_json: options.Json = False,
 ) -> None:
     """Save a trace as a figure, slides, an exercise, a web page or data."""
@@ -50,6 +53,7 @@ def export(
             leaves=leaves,
             own_numbers=own_numbers,
             findings=findings,
+            budget=options.budget(record_plies, record_path, record_events),
             progress=update,
         )
     show(saved, as_json)

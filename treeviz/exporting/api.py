@@ -13,7 +13,9 @@ from treeviz_traces.errors import TreevizError, unknown
 from treeviz_traces.files import PathLike
 from treeviz_traces.loading import Progress, TraceSource, load
 from treeviz_traces.moves import Moves
+from treeviz_traces.records import Budget
 from treeviz_traces.selection import Selector
+from treeviz_traces.trace import Trace
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ def export(
     leaves: int | None = None,
     own_numbers: bool = False,
     findings: bool = False,
+    budget: Budget | None = None,
     progress: Progress | None = None,
 ) -> Export:
     """Save a trace in the format of `output`'s ending. If that fails, any earlier file stays as it was.
@@ -56,6 +59,7 @@ def export(
     A picture shows the end of the search; or with `steps` one page for each step; or one `step`; or a "blank" or
     "answer" `sheet` for each search. `leaves` is how wide its tree may be, `own_numbers` shows a negamax node's
     own numbers, and `findings` the checker's. With `practice`, an html page holds exercises in place of the replay.
+    `budget` limits how much of a log is read in.
     """
     target = Path(output)
     ending = known_ending(target, FORMATS)
@@ -64,7 +68,9 @@ def export(
     _check_options(ending, [name for name, value in options.items() if value is not None and value is not False])
     if sheet is not None and sheet not in get_args(Sheet):
         raise unknown("sheet", sheet, get_args(Sheet))
-    opened = load(trace)
+    if budget not in (None, Budget()) and (isinstance(trace, Trace) or ".tvz" in Path(trace).suffixes):
+        raise TreevizError("a recording budget limits how much of a log is read. For a .tvz, use --plies or --path.")
+    opened = load(trace, budget)
     request = Request(opened, Selector(search, path, plies), progress or ignore_progress, **options)
     with ExitStack() as drafts:
         written = Output(target, opened.path, drafts)
