@@ -1,4 +1,5 @@
 import csv
+import re
 from html.parser import HTMLParser
 from math import inf
 from xml.etree import ElementTree
@@ -8,7 +9,7 @@ import pytest
 from PIL import Image
 
 from treeviz import TreevizError
-from treeviz.reporting.charts import plotly_figure
+from treeviz.reporting.charts import chart_picture, plotly_figure
 from treeviz.reporting.report import Chart, Column, Report, Series, Table
 from treeviz.reporting.saving import check_report_name, save_report
 
@@ -96,3 +97,9 @@ def test_if_one_file_cannot_be_written_none_is_replaced(tmp_path):
     with pytest.raises(TreevizError, match="cannot write"):
         Sample().save(tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text() == "earlier"
+
+
+@pytest.mark.parametrize("heights", [(0.0002, 0.003), (0.00002, 0.00009), (12, 900), (5, 200000)])
+def test_a_log_axis_has_labels_enough_to_give_its_scale(heights):
+    picture = chart_picture(Chart("", "", "", [Series("", ["a", "b"], heights)], log_y=True), "svg").decode()
+    assert len(re.findall(r">[\d.,]+</text>", picture)) >= 3

@@ -45,7 +45,7 @@ def plotly_figure(chart: Chart) -> dict[str, Any]:
     axis = {"gridcolor": _GRID, "zerolinecolor": _GRID, "automargin": True}
     x_axis = {**axis, "title": {"text": _plotly_text(chart.x_title)}, "type": "category" if _categories(chart) else "-"}
     if _has_few_whole_steps(chart):
-        x_axis["dtick"] = 1
+        x_axis["tickvals"] = sorted({x for series in chart.series for x in series.x})
     y_axis = {**axis, "title": {"text": _plotly_text(chart.y_title)}}
     if chart.log_y:
         heights = [y for series in chart.series for y in series.y if 0 < y < inf]
@@ -136,8 +136,8 @@ def _label(axes: Axes, chart: Chart) -> None:
     axes.grid(axis="y", color=_GRID)
     if chart.log_y and any(y > 0 for series in chart.series for y in series.y):
         axes.set_yscale("log", nonpositive="clip" if chart.kind == "bar" else "mask")
-        axes.yaxis.set_major_formatter(lambda y, _: f"{y:,.0f}" if y >= 1 else f"{y:g}")
-        axes.yaxis.set_minor_formatter(lambda y, _: f"{y:,g}" if _spans_under_a_decade(axes) else "")
+        axes.yaxis.set_major_formatter(lambda y, _: _log_label(y))
+        axes.yaxis.set_minor_formatter(lambda y, _: _minor_label(y, *axes.get_ylim()))
     if names := [printable(name) for name in _categories(chart)]:
         is_crowded = len(names) * max(map(len, names)) > _MOST_UPRIGHT_CHARACTERS
         axes.set_xticks(range(len(names)), names, rotation=40 * is_crowded, ha="right" if is_crowded else "center")
@@ -145,9 +145,14 @@ def _label(axes: Axes, chart: Chart) -> None:
         axes.locator_params(axis="x", integer=True, min_n_ticks=1)
 
 
-def _spans_under_a_decade(axes: Axes) -> bool:
-    low, high = axes.get_ylim()
-    return high < 10 * low
+def _minor_label(y: float, low: float, high: float) -> str:
+    """A log axis of under two decades may hold one power of ten or none, which gives no scale."""
+    is_needed = high < 10 * low or (high < 100 * low and f"{y:e}"[0] in "25")
+    return _log_label(y) if is_needed else ""
+
+
+def _log_label(y: float) -> str:
+    return f"{y:,.0f}" if y >= 1 else f"{y:.12f}".rstrip("0")
 
 
 def _categories(chart: Chart) -> dict[str, int]:
