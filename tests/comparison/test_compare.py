@@ -1,4 +1,5 @@
 import json
+import re
 from collections import Counter
 
 import numpy as np
@@ -121,7 +122,7 @@ def test_equal_searches_have_no_divergence(tree, options):
 def test_one_change_gets_all_the_blame(first, second, cause):
     report = compare(TREE, first, second)
     assert causes(report) == {cause: report.nodes[1] - report.nodes[0]}
-    assert f"All of the difference comes from {cause} " in report.notes()[0]
+    assert re.match(f"All of the difference comes from (the )?{cause} ", report.notes()[0])
 
 
 def log(tmp_path, name, *events):
@@ -305,3 +306,29 @@ def test_the_command(cli, tmp_path):
     assert "no search 4" in cli("compare", a, b, "--search", 4).refusal()
     named_like_a_table = b.rename(tmp_path / "b.md")
     assert "is an input" in cli("compare", a, named_like_a_table, "-o", named_like_a_table).refusal()
+
+
+def test_a_wider_window_is_followed_up_to_the_node_where_it_starts():
+    tree = [[[5, 5], [6, 6]], [[1, 2], [8, 9]]]
+    report = compare(tree, {}, {"narrows_at_root": False})
+    assert causes(report) == {"window": 2}
+    assert re.fullmatch(
+        r"It starts at \[1\], whose window is \(5, ∞\) in A \(.*logged_search.py:\d+\), but \(-∞, ∞\) in B .*",
+        report.notes()[1],
+    )
+
+
+@pytest.mark.parametrize(("negamax", "limit"), [(False, "α = 3"), (True, "β = -3")])
+def test_a_strict_cutoff_is_shown_as_a_tie_in_the_programs_own_numbers(negamax, limit):
+    report = compare([[3, 4], [3, 1]], {"negamax": negamax}, {"negamax": negamax, "strict": True})
+    assert report.notes()[1].startswith(f"At [1], A cuts off on a value equal to {limit} ")
+
+
+def test_two_orders_are_shown_only_until_both_have_tried_the_same_moves():
+    traces = []
+    for order in ("abcde", "acbde"):
+        with treeviz.Recorder() as recorder:
+            recorder.enter()
+            recorder.exit(max(recorder.leaf(move, ord(move)) for move in order))
+        traces.append(recorder.trace)
+    assert treeviz.compare(*traces).notes()[1].endswith("after 1 move in common, A tries b c, and B tries c b.")

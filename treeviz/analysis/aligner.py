@@ -19,6 +19,7 @@ from treeviz_traces.vocabulary import (
     LEFT_OUT,
     NO_REASON,
     PRUNED,
+    STAND_PAT,
 )
 
 _SAMPLED_LEAVES: Final = 4096
@@ -232,4 +233,4 @@ def _differ(first: float, second: float) -> bool:
 
 
 def _evaluated(reason: i64) -> bool:
-    return reason in (NO_REASON, DEPTH_LIMIT, GAME_OVER, EVALUATION)
+    return reason in (NO_REASON, DEPTH_LIMIT, GAME_OVER, EVALUATION, STAND_PAT)

@@ -18,6 +18,7 @@ from treeviz_traces.vocabulary import LEFT_OUT, NULL_MOVE_SEARCH, QUIESCENCE
 # Sums taken in another order differ by this much, which is no disagreement.
 _ROUNDING = 1e-12
 _CHUNK = 4096
+_STEP_BITS = 32
 
 
 class Gaps(NamedTuple):
@@ -44,6 +45,7 @@ class Alignment:
         self.steps: int = self._aligner.steps
         self._run_step = np.asarray(self._aligner.run_step)
         self._run_rows = (np.asarray(self._aligner.run_a), np.asarray(self._aligner.run_b))
+        self._packed_runs: dict[ComparedSearch, Array] = {}
 
     # The merged tree
 
@@ -61,12 +63,12 @@ class Alignment:
 
     def runs_of(self, side: ComparedSearch) -> tuple[Array, Array]:
         """The first row and the first step of each run that the side takes part in, in the order of its rows."""
-        return self._runs_by_row[side is self.b]
+        return _unpacked(self._runs_by_row(side))
 
     def steps_of(self, side: ComparedSearch, rows: Array | Sequence[int]) -> Array:
-        starts, steps = self.runs_of(side)
-        runs = np.searchsorted(starts, np.asarray(rows, np.int32), side="right") - 1
-        found: Array = steps[runs] + (np.asarray(rows, np.int64) - starts[runs])
+        runs, asked = self._runs_by_row(side), np.asarray(rows, np.int64)
+        starts, steps = _unpacked(runs[np.searchsorted(runs, (asked + 1) << _STEP_BITS) - 1])
+        found: Array = steps + (asked - starts)
         return found
 
     def children(self, step: int) -> Array:
@@ -161,15 +163,15 @@ class Alignment:
         is_new[1:] = (np.diff(gaps.other) != 0) | np.diff(gaps.in_b) | (np.diff(reasons) != 0)
         return _union([gaps.step[is_new & (reasons != LEFT_OUT)], np.asarray(self._aligner.miscounted)])
 
-    @cached_property
-    def _runs_by_row(self) -> list[tuple[Array, Array]]:
-        starts_a, starts_b = self._run_rows
-        in_a, in_b = starts_a != ABSENT, starts_b != ABSENT
-        # A's runs are in order. Sorting B's as packed numbers is several times faster than argsort.
-        packed = starts_b[in_b].astype(np.int64) << 32
-        packed |= self._run_step[in_b]
-        packed.sort()
-        return [(starts_a[in_a], self._run_step[in_a]), ((packed >> 32).astype(np.int32), packed.astype(np.int32))]
+    def _runs_by_row(self, side: ComparedSearch) -> Array:
+        """Each run's first row and first step as one number, which sorts several times faster than argsort."""
+        if side not in self._packed_runs:
+            packed = self._run_rows[side is self.b].astype(np.int64)
+            packed <<= _STEP_BITS
+            packed |= self._run_step
+            packed.sort()
+            self._packed_runs[side] = packed[np.searchsorted(packed, 0) :]
+        return self._packed_runs[side]
 
     def _align(self) -> Aligner:
         count = len(self.a.roots)
@@ -204,6 +206,10 @@ def exceeds(first: Array, second: Array) -> Array:
     """Greater, by more than rounding."""
     greater: Array = (first > second) & ~np.isclose(first, second, rtol=_ROUNDING, atol=_ROUNDING)
     return greater
+
+
+def _unpacked(runs: Array) -> tuple[Array, Array]:
+    return runs >> _STEP_BITS, runs & ((1 << _STEP_BITS) - 1)
 
 
 def _union(parts: list[Array]) -> Array:

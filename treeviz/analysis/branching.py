@@ -9,6 +9,7 @@ class Branching(NamedTuple):
     """`minimum_nodes` is exact for a uniform tree, and otherwise an estimate from the mean width of each ply."""
 
     plies: int
+    depth: int
     nodes: int
     moves_per_node: float
     effective_factor: float
@@ -16,17 +17,21 @@ class Branching(NamedTuple):
     minimum_factor: float
 
 
-def measure_branching(plies: list[Ply]) -> Branching | None:
-    """For the counts of one pass. None if it has no node whose moves are all known."""
+def measure_branching(plies: list[Ply], asked_depth: int | None) -> Branching | None:
+    """For the counts of one pass. None if it has no node whose moves are all known.
+
+    Factors go by the depth asked for: one long line of captures would otherwise make a larger search look leaner.
+    """
     plies = [ply for ply in plies if ply.nodes]
     listed = sum(ply.listed for ply in plies)
     if not listed or len(plies) < 2:
         return None
     mean_width = sum(ply.moves for ply in plies) / listed
-    nodes, depth = sum(ply.nodes for ply in plies), len(plies) - 1
+    nodes, reached = sum(ply.nodes for ply in plies), len(plies) - 1
+    depth = asked_depth if asked_depth is not None and 0 < asked_depth < reached else reached
     minimum = round(_minimal_tree(plies[:-1], mean_width))
     return Branching(
-        depth, nodes, mean_width, effective_factor(nodes, depth), minimum, effective_factor(minimum, depth)
+        reached, depth, nodes, mean_width, effective_factor(nodes, depth), minimum, effective_factor(minimum, depth)
     )
 
 

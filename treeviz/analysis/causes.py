@@ -127,6 +127,7 @@ def _inner_causes(alignment: Alignment, searcher: ComparedSearch, skipper: Compa
         (is_stopped & is_quiescent, Cause.QUIESCENCE),
         (_has_depth_left(skipper, gaps.other, is_stopped & (reason == codes.NO_REASON)), Cause.EARLY_RETURNS),
         (is_stopped | ((other_marks & codes.QUIESCENCE > 0) & ~is_quiescent), Cause.DEPTH),
+        (_is_deeper(alignment, searcher, skipper, gaps.other, only_other & codes.QUIESCENCE > 0), Cause.DEPTH),
         ((reason != codes.CUTOFF) & (reason != codes.STAND_PAT), Cause.MOVE_LISTS),
         (_cannot_cut(searcher.search), Cause.CUTOFFS),
         (gaps.context & TOO_EARLY > 0, Cause.MOVE_ORDER),
@@ -155,9 +156,23 @@ def _has_depth_left(side: ComparedSearch, rows: Array, asked: Array) -> Array:
     return found
 
 
+def _is_deeper(
+    alignment: Alignment, searcher: ComparedSearch, skipper: ComparedSearch, stopped: Array, asked: Array
+) -> Array:
+    """Whether `searcher` has depth left at nodes where `skipper` is already in quiescence."""
+    went_on = np.zeros_like(stopped)
+    went_on[asked] = _partners(alignment, skipper, stopped[asked])
+    return _has_depth_left(searcher, went_on, asked)
+
+
+def _partners(alignment: Alignment, side: ComparedSearch, rows: Array) -> Array:
+    """The other side's rows for these shared nodes."""
+    return alignment.rows(alignment.steps_of(side, rows))[side is alignment.a]
+
+
 def _cutoff_causes(alignment: Alignment, searcher: ComparedSearch, skipper: ComparedSearch, cut: Array) -> Array:
     """For nodes at which both tried the same moves in the same order, and `skipper` alone was `cut` off."""
-    went_on = alignment.rows(alignment.steps_of(skipper, cut))[searcher is alignment.b]
+    went_on = _partners(alignment, skipper, cut)
     own, other = searcher.scope.take(["depth"], went_on), skipper.scope.take(["depth", "side"], cut)
     is_known = (own["depth"] != codes.UNKNOWN_DEPTH) & (other["depth"] != codes.UNKNOWN_DEPTH)
     (own_alpha, own_beta), (alpha, beta) = searcher.windows(went_on), skipper.windows(cut)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from treeviz.analysis.breakdown import Share, shared_nodes
 from treeviz.analysis.causes import Cause
 from treeviz.analysis.divergence import verdict_text
+from treeviz.analysis.origins import origin
 from treeviz.analysis.pairing import root_position, search_from, search_title, value_text
 from treeviz.analysis.rankings import agreeing_pairs, common_factor
 from treeviz.reporting.report import Chart, Column, Series, Table
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from treeviz.analysis.comparison import Comparison
 
 MOST_ROWS = 20
+_FEW_ROWS = 8  # past these, rows with no difference are folded
 _CAUSES = {cause.title: cause for cause in Cause}
 _COUNTS = [Column("A"), Column("B"), Column("B − A", lambda difference: f"{difference:+,}" if difference else "0")]
 
@@ -31,13 +33,26 @@ def headline(report: Comparison) -> str:
 
 def _main_cause(report: Comparison) -> str | None:
     """The sentence that says why the node counts differ."""
-    difference = report.nodes[1] - report.nodes[0]
-    largest = max(report.by_cause, key=lambda share: share.difference * difference, default=None)
-    if largest is None or not difference:
+    largest = _largest_cause(report)
+    if largest is None:
         return None
-    amount = "All" if largest.difference == difference else "The largest part"
+    amount = "All" if largest.difference == report.nodes[1] - report.nodes[0] else "The largest part"
     size = counted(abs(largest.difference), "node")
-    return f"{amount} of the difference comes from {largest.name} ({size}): {meaning(largest)}."
+    name = {"window": "the window", "position": "the position"}.get(largest.name, largest.name)
+    return f"{amount} of the difference comes from {name} ({size}): {meaning(largest)}."
+
+
+def _main_origin(report: Comparison) -> str | None:
+    """The sentence that leads from the main cause to a node, and to a line of code."""
+    largest = _largest_cause(report)
+    return (
+        None if largest is None or largest.step is None else origin(report.alignment, report.divergence, largest.step)
+    )
+
+
+def _largest_cause(report: Comparison) -> Share | None:
+    difference = report.nodes[1] - report.nodes[0]
+    return max(report.by_cause, key=lambda share: share.difference * difference) if difference else None
 
 
 def meaning(share: Share) -> str:
@@ -55,7 +70,7 @@ def findings(report: Comparison) -> list[str]:
     divergence, alignment = report.divergence, report.alignment
     if report.same_position is False:
         return []
-    found = [_main_cause(report)]
+    found = [_main_cause(report), _main_origin(report)]
     if divergence.first is not None:
         sentence = divergence.describe_first(divergence.first)
         # A reason that the sentence before gave is not given twice.
@@ -206,7 +221,8 @@ def _summary(report: Comparison) -> Table:
 
 
 def _share_table(heading: str, shares: list[Share]) -> Table:
-    rows = [(*share[:3], share.difference) for share in folded(shares)]
+    differing = sum(share.difference != 0 for share in shares)
+    rows = [(*share[:3], share.difference) for share in folded(shares, min(MOST_ROWS, max(_FEW_ROWS, differing + 1)))]
     return Table(f"By {heading.lower()}", [Column(heading), *_COUNTS], rows)
 
 

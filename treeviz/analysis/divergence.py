@@ -91,7 +91,9 @@ class Divergence:
             tried = self._alignment.steps_of(side, rows[side.sizes(rows) > 0]).tolist()
             orders.append(list(dict.fromkeys(names[step] for step in tried)))
         turn = next((turn for turn, (a, b) in enumerate(zip(*orders, strict=False)) if a != b), 0)
-        shown = [shorten(format_moves(order[turn : turn + _MOST_MOVES_SHOWN]), 80) for order in orders]
+        ends = range(turn + 1, turn + _MOST_MOVES_SHOWN)
+        level = next((end for end in ends if set(orders[0][:end]) == set(orders[1][:end])), ends.stop)
+        shown = [shorten(format_moves(order[turn:level]), 80) for order in orders]
         after = f"after {counted(turn, 'move')} in common, " if turn else ""
         return f"The order first differs at {self.place(node)}: {after}A tries {shown[0]}, and B tries {shown[1]}."
 

@@ -124,7 +124,7 @@ class Statistics(Report):
             first, last, _ = self._spans[-1][finished[-1]]
             census = Census()
             census.add(_rows(self.scopes[-1], first, last + 1), 0)
-        return measure_branching(census.plies)
+        return measure_branching(census.plies, self.by_pass[finished[-1]].depth)
 
     @cached_property
     def late_cutoffs(self) -> list[LateCutoff]:

@@ -104,7 +104,8 @@ def branching_note(report: Statistics) -> str | None:
         else "The search"
     )
     tree = f"{branching.moves_per_node:.2f} moves a node over {counted(branching.plies, 'ply', 'plies')}"
-    opening = f"{subject} has an effective branching factor of {branching.effective_factor:.2f}, with {tree}."
+    depth = f" at depth {branching.depth}" if branching.depth < branching.plies else ""
+    opening = f"{subject} has an effective branching factor of {branching.effective_factor:.2f}{depth}, with {tree}."
     minimum = f"about {counted(branching.minimum_nodes, 'node')}, a factor of {branching.minimum_factor:.2f}"
     if branching.minimum_nodes <= branching.nodes:
         return f"{opening} The Knuth-Moore minimum, for perfectly ordered alpha-beta, is {minimum}."

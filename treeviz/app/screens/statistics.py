@@ -178,8 +178,12 @@ def _reduction_tiles(view: View, first: Statistics, second: Statistics) -> list[
     saved = node_reduction(first.nodes, second.nodes)
     ratio = speedup(first.untraced_seconds, second.untraced_seconds)
     compared = view.address("compare", trace=view.trace_name(), path=view.text("path"))
+    if saved is not None and saved < 0:
+        work = "Nodes of B against A", f"{second.nodes / first.nodes:,.2f}×"
+    else:
+        work = "Node reduction of B", "–" if saved is None else f"{saved:,.1f}%"
     return [
-        tile("Node reduction of B", "–" if saved is None else f"{saved:,.1f}%", "see where", compared),
+        tile(*work, "see where", compared),
         tile(
             "Speedup of B",
             "–" if ratio is None else f"{ratio:,.2f}×",
