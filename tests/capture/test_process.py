@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -21,6 +22,7 @@ print(search(TREE, True))
 """
 
 
+@pytest.mark.filterwarnings("ignore:.*is incomplete")
 @pytest.mark.parametrize(
     "ending",
     [
@@ -59,6 +61,20 @@ def test_ctrl_c_reaches_the_program_and_the_trace_is_saved(tmp_path):
         errors = process.communicate(timeout=60)[1]
     assert (process.returncode, errors.count("KeyboardInterrupt")) == (130, 1)
     assert treeviz.load(tmp_path / "trace.tvz").totals.nodes == 9
+
+
+@pytest.mark.filterwarnings("ignore:.*is incomplete")
+def test_a_waiting_programs_searches_are_on_disk_if_everything_is_killed(tmp_path):
+    script = write(tmp_path, SEARCH, "for _ in range(40):\n    search(TREE, True)\ninput()")
+    command, trace = [sys.executable, "-m", "treeviz", "run", script], tmp_path / "trace.tvz"
+    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, stdin=subprocess.PIPE) as process:
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline and not (
+            trace.exists() and trace.stat().st_size > 2000 and len(treeviz.load(trace)) == 40
+        ):
+            time.sleep(0.2)
+        os.killpg(process.pid, signal.SIGKILL)
+    assert treeviz.load(trace).totals.nodes == 440
 
 
 def test_the_program_sees_what_it_would_see_untraced(tmp_path):

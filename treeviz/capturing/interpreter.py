@@ -2,7 +2,9 @@
 
 import pickle
 import struct
+import threading
 from collections import deque
+from collections.abc import Callable
 from typing import IO, Any
 
 from treeviz.capturing import extensions
@@ -17,6 +19,8 @@ from treeviz_traces.errors import TreevizError
 from treeviz_traces.writer import EventWriter
 
 _LEAST_SAMPLE = 3000  # calls that are held back, so that roles are settled on a fair sample
+_LEAST_SLOW_SAMPLE = 300  # if no more have come when it is time to save
+_SAVING_SECONDS = 1.0
 
 
 class _Thread:
@@ -34,6 +38,8 @@ class Interpreter:
         self.catalogue = Catalogue()
         self._positions = Positions(self.catalogue)
         self._threads: dict[int, _Thread] = {}
+        self._lock = threading.Lock()
+        self._is_saved = True
         self._held: deque[tuple[str, Any]] = deque()
         self.readers: dict[str, extensions.Reader] = {}
         self.functions: set[str] = set()  # all that the project defines
@@ -52,15 +58,40 @@ class Interpreter:
     def read(self, pipe: IO[bytes]) -> None:
         """Until the program closes the pipe. If the trace cannot be written, stop: the program then goes on alone."""
         size = struct.calcsize(HEADER)
+        has_ended = threading.Event()
+        saver = threading.Thread(target=self._keep_saving, args=[has_ended], daemon=True)
+        saver.start()
         try:
-            while len(header := pipe.read(size)) == size:
+            while self.failure is None and len(header := pipe.read(size)) == size:
                 channel, length = struct.unpack(HEADER, header)
                 if len(packet := pipe.read(length)) < length:
                     break
-                self._feed(channel, packet)
-            self._finish()
-        except TreevizError as error:
-            self.failure = str(error)
+                self._attempt(self._feed, channel, packet)
+        finally:
+            has_ended.set()
+            saver.join()
+        self._attempt(self._finish)
+
+    def _attempt(self, work: Callable[..., None], *arguments: object) -> None:
+        with self._lock:
+            try:
+                if self.failure is None:
+                    work(*arguments)
+            except TreevizError as error:
+                self.failure = str(error)
+            except Exception as error:  # a fault of ours must not end the user's program
+                self.failure = f"treeviz could not follow the program ({error!r})."
+
+    def _keep_saving(self, has_ended: threading.Event) -> None:
+        """While a program waits for input or thinks slowly, the file catches up: this process may be killed too."""
+        while not has_ended.wait(_SAVING_SECONDS):
+            self._attempt(self._save)
+
+    def _save(self) -> None:
+        if not self._is_saved:
+            self._advance(_LEAST_SLOW_SAMPLE)
+            self._writer.flush()
+            self._is_saved = True
 
     def _feed(self, channel: int, packet: bytes) -> None:
         if channel == MESSAGES:
@@ -69,13 +100,16 @@ class Interpreter:
             if channel not in self._threads:
                 self._threads[channel] = _Thread(self._writer, self.catalogue, self._positions)
             self._threads[channel].decoder.feed(packet)
+        self._is_saved = False
+        self._advance(_LEAST_SAMPLE)
+
+    def _advance(self, least_sample: int) -> None:
         for thread in self._threads.values():
             decoder = thread.decoder
-            is_sampled = decoder.first_unsettled < 0 or decoder.calls - decoder.first_unsettled >= _LEAST_SAMPLE
+            is_sampled = decoder.first_unsettled < 0 or decoder.calls - decoder.first_unsettled >= least_sample
             if decoder.tops and is_sampled and self._is_free_for(thread):
                 self._write(thread, is_last=False)
         self._release_messages()
-        self._writer.flush_if_due()
 
     def _take_message(self, topic: str, content: Any) -> None:
         if topic == "plan":

@@ -4,7 +4,7 @@ import builtins
 import linecache
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
@@ -15,6 +15,17 @@ from typing import Any
 from treeviz.capturing.project import Project, SourceModule
 
 CodeMaker = Callable[[SourceModule], CodeType | None]  # None: run the module as it is
+
+_LOADED_AT_START = {"__main__", "site", "os", "abc", "io", "stat", "codecs", "encodings"}
+# How many levels our own frames take differs between versions of Python, so it is measured.
+_DEEPEST_CALL = """
+def descend(depth):
+    try:
+        return descend(depth + 1)
+    except RecursionError:
+        return depth
+depth = descend(2)
+"""
 
 
 @dataclass
@@ -43,8 +54,10 @@ class Launcher:
         main = sys.modules["__main__"] = ModuleType("__main__")
         vars(main).update(__builtins__=builtins, __annotations__={})
         try:
+            reached: dict[str, Any] = {}
+            exec(_DEEPEST_CALL, reached)  # from this frame, as the program is
+            _hide_frames(sys.getrecursionlimit() - reached["depth"])
             for code in self._codes(program, main):
-                _hide_frames(_depth())
                 exec(code, vars(main))
         except SystemExit:
             raise
@@ -64,7 +77,7 @@ class Launcher:
                 spec.loader = _Loader(name, spec.origin, code, self._names)
         return spec
 
-    def _codes(self, program: Program, main: ModuleType) -> list[CodeType] | Any:
+    def _codes(self, program: Program, main: ModuleType) -> Iterable[CodeType]:
         if program.target.endswith(".ipynb") and not program.is_module:
             return self._cells(Path(program.target), main)
         filename = str(Path(program.target).absolute())
@@ -77,7 +90,7 @@ class Launcher:
         module = self._project.add_file(filename) if is_traced else None
         return [self._code(module, main) or compile(Path(filename).read_bytes(), filename, "exec", dont_inherit=True)]
 
-    def _cells(self, path: Path, main: ModuleType) -> Any:
+    def _cells(self, path: Path, main: ModuleType) -> Iterator[CodeType]:
         from treeviz.capturing.notebooks import code_cells
 
         cells = {f"{path.name}[{number}]": source for number, source in code_cells(path).items()}
@@ -127,29 +140,18 @@ def _main_spec(name: str) -> ModuleSpec:
 
 def _forget_shadowed_modules(home: Path) -> None:
     """The user's own `copy.py` or `random.py` must win over the one that we have imported."""
-    for name in [*sys.modules.keys() - _at_start]:
+    for name in [*sys.modules.keys() - _LOADED_AT_START]:
         top = name.partition(".")[0]
         if top not in sys.builtin_module_names and not top.startswith("treeviz") and (home / f"{top}.py").is_file():
             del sys.modules[name]
 
 
-_at_start = {"__main__", "site", "os", "abc", "io", "stat", "codecs", "encodings"}
-_get_limit, _set_limit = sys.getrecursionlimit, sys.setrecursionlimit
-
-
-def _depth() -> int:
-    frame, depth = sys._getframe(1), 1
-    while frame.f_back is not None:
-        frame, depth = frame.f_back, depth + 1
-    return depth + 1  # exec counts too
-
-
 def _hide_frames(ours: int) -> None:
     """Give the program the whole of its recursion limit."""
-    if sys.getrecursionlimit is _get_limit:
-        _set_limit(_get_limit() + ours)
-        sys.getrecursionlimit = lambda: _get_limit() - ours
-        sys.setrecursionlimit = lambda limit: _set_limit(min(limit + ours, 2**31 - 1))
+    get_limit, set_limit = sys.getrecursionlimit, sys.setrecursionlimit
+    set_limit(get_limit() + ours)
+    sys.getrecursionlimit = lambda: get_limit() - ours
+    sys.setrecursionlimit = lambda limit: set_limit(min(limit + ours, 2**31 - 1))
 
 
 def _report(error: BaseException) -> None:

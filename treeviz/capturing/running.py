@@ -56,7 +56,7 @@ def run(
             # Imported only now, so that the program does not wait for pyarrow.
             from treeviz.capturing.recording import Capture
 
-            with pipe:
+            with pipe, _passing_on_termination(process):
                 capture = Capture(output, budget, scope)
                 capture.read(pipe)
             status = process.wait()
@@ -92,6 +92,10 @@ def _check_request(program: Path, is_module: bool, output: PathLike | None, time
         raise TreevizError(f"{output} is a name for source code. The output is a trace: end its name in .tvz.")
     if output is not None and not Path(output).resolve().parent.is_dir():
         raise TreevizError(f"cannot write {output}: there is no folder {Path(output).parent}.")
+    if output is not None and (Path(output).is_dir() or not os.access(Path(output).resolve().parent, os.W_OK)):
+        raise TreevizError(
+            f"cannot write {output}: {'it is a folder' if Path(output).is_dir() else 'permission denied'}."
+        )
 
 
 def _open_pipe() -> tuple[IO[bytes], int]:
@@ -123,6 +127,19 @@ class _Watchdog:
             self._process.terminate()
             if not self._cancelled.wait(_GRACE_SECONDS):
                 self._process.kill()
+
+
+@contextmanager
+def _passing_on_termination(process: "subprocess.Popen[bytes]") -> Iterator[None]:
+    """A request to end is meant for the program: it must not run on alone, and its trace is to be saved."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager

@@ -86,7 +86,7 @@ class Translator:
         """
         stack = self._stack
         if not stack:
-            if not (top.is_done or is_last or self._cannot_wait(top, calls, True)):
+            if not (top.is_done or is_last or self._cannot_wait(top, calls)):
                 return False
             self._descend(Step(top, top, None))
         while stack:
@@ -98,9 +98,7 @@ class Translator:
                 child = children[step.next_child]
                 # What the caller makes of a result is known only when it goes on.
                 is_settled = call.is_done or step.next_child + 1 < len(children)
-                if not (
-                    is_settled or is_last or self._cannot_wait(child, calls, step.parent is None and not step.is_node)
-                ):
+                if not (is_settled or is_last or self._cannot_wait(child, calls)):
                     return False
                 step.next_child += 1
                 self._descend(self._follow(step, child))
@@ -110,16 +108,21 @@ class Translator:
                 return False
         return True
 
-    def _cannot_wait(self, call: Call, calls: i64, may_be_root: bool) -> bool:
+    def _cannot_wait(self, call: Call, calls: i64) -> bool:
         """Whether to open a call that still runs. One whose side or sign may show later is held back for longer."""
         if call.is_done or not call.children:
             return False
         routine, site = call.routine, call.site
-        has_side = call.side != NO_SIDE or routine.side != NO_SIDE or self._positions.mover(call) in routine.sides
+        has_side = (
+            is_forwarder(call)
+            or call.side != NO_SIDE
+            or routine.side != NO_SIDE
+            or self._positions.mover(call) in routine.sides
+        )
         is_unsettled = not has_side or routine.has_chance or (site is not None and site.may_negate)
         if is_unsettled and routine.is_irregular:
             return calls - call.number > _LONGEST_WAIT
-        return calls - call.number > (_LONG_WAIT if is_unsettled or may_be_root else 0)
+        return calls - call.number > (_LONG_WAIT if is_unsettled else 0)
 
     # On the way down
 

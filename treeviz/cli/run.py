@@ -15,17 +15,11 @@ CONTEXT_SETTINGS = {"allow_interspersed_args": False}
 def run(
     program: Annotated[str, typer.Argument(metavar="SCRIPT | NOTEBOOK | -m MODULE", help="The program to run.")],
     arguments: Annotated[list[str] | None, typer.Argument(metavar="[ARGS]...", help="Passed to the program.")] = None,
-    module: Annotated[bool, typer.Option("-m", help="The program is a module, as for python -m.")] = False,
+    module: options.IsModule = False,
     output: Annotated[Path, typer.Option("-o", "--output", help="Where to write the trace.")] = Path("trace.tvz"),
-    include: Annotated[
-        list[str] | None, typer.Option(metavar="PACKAGE", help="Trace this installed package too.")
-    ] = None,
-    function: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="The search function, if it is not found.")
-    ] = None,
-    role: Annotated[
-        list[str] | None, typer.Option(metavar="ROLE=NAME", help="Correct a role, such as alpha=a.")
-    ] = None,
+    include: options.Include = None,
+    function: options.Function = None,
+    role: options.Role = None,
     timeout: Annotated[float | None, typer.Option(metavar="S", help="End the program after so many seconds.")] = None,
     record_plies: options.RecordPlies = None,
     record_path: options.RecordPath = None,
