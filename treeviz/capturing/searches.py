@@ -76,9 +76,11 @@ class Searches:
 
     def is_mended(self, root: Call, blank: Datum) -> bool:
         """Whether other code may answer with a move of its own, where the root had none."""
-        answers = [driver.result for driver in self._drivers if driver.way is not None and driver.way.move_slots]
+        is_region = bool(root.routine.plan.is_region)
+        ways = [(driver.way, driver.result) for driver in self._drivers if driver.way is not None]
+        answers = [result for way, result in ways if way.move_slots or (is_region and way.has_value)]
         if not answers:
-            return bool(root.routine.plan.is_region)
+            return is_region
         return any(blank.fingerprint not in {part.fingerprint for part in _parts(answer)} for answer in answers)
 
     def close_root(self, root: Call, callers: list[Call], value: float, move: int, answer: Datum) -> None:
