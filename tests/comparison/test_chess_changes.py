@@ -40,3 +40,21 @@ def test_long_lines_of_captures_add_nodes_to_the_branching_factor_but_no_depth(b
     factor = branching.effective_factor
     assert branching.plies > branching.depth == 2
     assert 1 + factor + factor**2 == pytest.approx(branching.nodes)
+
+
+def test_more_noisy_moves_are_quiescence_although_the_other_side_stands_pat(before, tmp_path):
+    noisy = "board.legal_moves if len(board.move_stack) == 2 else board.generate_legal_captures()"
+    after = traced(tmp_path, ENGINE.replace("board.generate_legal_captures()", noisy))
+    assert treeviz.compare(before, after).by_cause[0].name == "quiescence"
+
+
+def test_a_null_move_that_goes_straight_to_quiescence_is_still_a_null_move():
+    traces = []
+    for tries_null_move in (False, True):
+        with treeviz.Recorder() as recorder:
+            recorder.enter()
+            if tries_null_move:
+                recorder.leaf("0000", 0, marks=["null move", "quiescence"])
+            recorder.exit(recorder.leaf("e2e4", 1))
+        traces.append(recorder.trace)
+    assert treeviz.compare(*traces).by_cause[0].name == "null moves"

@@ -116,19 +116,23 @@ def _inner_causes(alignment: Alignment, searcher: ComparedSearch, skipper: Compa
     own_marks, other_marks = (gaps.context >> (MARKS_BITS * (side is alignment.b)) for side in (searcher, skipper))
     only_other = other_marks & ~own_marks
     is_quiescent = (own_marks | searcher.marks[gaps.row]) & codes.QUIESCENCE > 0
-    is_stopped = (skipper.event[gaps.other] == codes.LEAF) & (reason != codes.STAND_PAT) & (reason != codes.CUTOFF)
+    is_hand_over = searcher.marks[gaps.row] & (codes.QUIESCENCE | codes.NULL_MOVE_SEARCH) == codes.QUIESCENCE
+    is_unlisted = (reason != codes.STAND_PAT) & (reason != codes.CUTOFF)
+    is_stopped = is_unlisted & (skipper.event[gaps.other] == codes.LEAF)
     rules = [
         (reason == codes.LEFT_OUT, Cause.NOT_RECORDED),
         (skipper.search.is_mcts, Cause.SAMPLING),
         (gaps.context & REPEATED > 0, Cause.RE_SEARCHES),
-        ((searcher.move[gaps.row] == ASIDE) & (searcher.marks[gaps.row] & codes.QUIESCENCE == 0), Cause.NULL_MOVES),
+        ((searcher.move[gaps.row] == ASIDE) & ~is_hand_over, Cause.NULL_MOVES),
         *((reason == code, cause) for code, cause in _BY_REASON.items()),
         (is_stopped & (only_other & codes.REDUCED > 0), Cause.REDUCTIONS),
         (is_stopped & is_quiescent, Cause.QUIESCENCE),
         (_has_depth_left(skipper, gaps.other, is_stopped & (reason == codes.NO_REASON)), Cause.EARLY_RETURNS),
         (is_stopped | ((other_marks & codes.QUIESCENCE > 0) & ~is_quiescent), Cause.DEPTH),
         (_is_deeper(alignment, searcher, skipper, gaps.other, only_other & codes.QUIESCENCE > 0), Cause.DEPTH),
-        ((reason != codes.CUTOFF) & (reason != codes.STAND_PAT), Cause.MOVE_LISTS),
+        (_has_open_window(skipper, gaps.other, reason == codes.STAND_PAT), Cause.QUIESCENCE),
+        (is_unlisted & (other_marks & codes.QUIESCENCE > 0), Cause.QUIESCENCE),
+        (is_unlisted, Cause.MOVE_LISTS),
         (_cannot_cut(searcher.search), Cause.CUTOFFS),
         (gaps.context & TOO_EARLY > 0, Cause.MOVE_ORDER),
         (only_other & _NARROWING > 0, Cause.WINDOW),
@@ -156,6 +160,19 @@ def _has_depth_left(side: ComparedSearch, rows: Array, asked: Array) -> Array:
     return found
 
 
+def _has_open_window(side: ComparedSearch, rows: Array, asked: Array) -> Array:
+    """A node that stands pat with its window still open had no noisy move to try."""
+    found, nodes = np.zeros(len(rows), bool), rows[asked]
+    (alpha, beta), value = side.windows(nodes), side.value[side.end[nodes]]
+    found[asked] = np.where(_maximises(side, nodes), value < beta, value > alpha)
+    return found
+
+
+def _maximises(side: ComparedSearch, rows: Array) -> Array:
+    found: Array = (side.scope.take(["side"], rows)["side"] == codes.MAX) == (side.sign > 0)
+    return found
+
+
 def _is_deeper(
     alignment: Alignment, searcher: ComparedSearch, skipper: ComparedSearch, stopped: Array, asked: Array
 ) -> Array:
@@ -173,11 +190,11 @@ def _partners(alignment: Alignment, side: ComparedSearch, rows: Array) -> Array:
 def _cutoff_causes(alignment: Alignment, searcher: ComparedSearch, skipper: ComparedSearch, cut: Array) -> Array:
     """For nodes at which both tried the same moves in the same order, and `skipper` alone was `cut` off."""
     went_on = _partners(alignment, skipper, cut)
-    own, other = searcher.scope.take(["depth"], went_on), skipper.scope.take(["depth", "side"], cut)
+    own, other = searcher.scope.take(["depth"], went_on), skipper.scope.take(["depth"], cut)
     is_known = (own["depth"] != codes.UNKNOWN_DEPTH) & (other["depth"] != codes.UNKNOWN_DEPTH)
     (own_alpha, own_beta), (alpha, beta) = searcher.windows(went_on), skipper.windows(cut)
     value = skipper.value[skipper.end[cut]]
-    maximises = (other["side"] == codes.MAX) == (skipper.sign > 0)
+    maximises = _maximises(skipper, cut)
     too_wide = np.where(maximises, (own_beta > beta) & (own_beta > value), (own_alpha < alpha) & (own_alpha < value))
     own_value = searcher.value[searcher.end[went_on]]
     falls_short = np.where(maximises, own_value < own_beta, own_value > own_alpha)
