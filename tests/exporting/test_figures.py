@@ -212,3 +212,24 @@ def test_a_figure_of_an_unfinished_search_says_so(draw):
         recorder.enter("b")
     assert "Incomplete" in draw(recorder.trace).prose
     assert len(draw(recorder.trace, steps=True)) == 3
+
+
+def test_findings_are_shown_in_the_search_that_has_one(draw):
+    with treeviz.Recorder() as recorder:
+        for returned in (5, 3, 5):
+            recorder.enter()
+            recorder.leaf("a", 3)
+            recorder.leaf("b", 5)
+            recorder.exit(returned)
+    flagged = draw(recorder.trace, findings=True).prose
+    assert "This is search 1, of 0 to 2." in flagged
+    assert "wrong-backup" in flagged
+    assert "This is search 2," in draw(recorder.trace).prose
+
+
+def test_a_node_that_was_only_just_opened_is_no_folded_subtree(draw):
+    with treeviz.Recorder() as recorder:
+        recorder.enter()
+        recorder.leaf("a", 3)
+        recorder.enter("b")
+    assert "Folded" not in draw(recorder.trace).prose

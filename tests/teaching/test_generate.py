@@ -64,6 +64,9 @@ def test_one_command_gives_ten_exercises_with_answers(cli, tmp_path):
     assert cli("generate", 10, "--seed", 1, "-o", tmp_path / "week.pdf", "-o", tmp_path / "week.tvz").status == 0
     for name in ("week.pdf", "week-answers.pdf"):
         assert len(re.findall(rb"/Type /Page\b", (tmp_path / name).read_bytes())) == 10
+        assert set(re.findall(rb"/MediaBox \[ 0 0 (\d+)\S* (\d+)", (tmp_path / name).read_bytes())) == {
+            (b"841", b"595")
+        }
     assert len(treeviz.load(tmp_path / "week.tvz")) == 10
 
 

@@ -1,6 +1,8 @@
 """The figures and drawings that a request asks for, which all picture formats share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from treeviz.exporting.figure.drawing import Drawing
 from treeviz.exporting.figure.model import Figure
@@ -10,6 +12,9 @@ from treeviz.exporting.figure.sheets import answer_sheet, blank_sheet
 from treeviz.exporting.request import Output, Request
 from treeviz_traces.errors import LimitError, TreevizError
 from treeviz_traces.search import Search
+
+if TYPE_CHECKING:
+    from treeviz.checker.findings import Finding
 
 MAX_PAGES = 1000
 MAX_FIGURE_LEAVES = 10_000
@@ -22,13 +27,20 @@ def figure_of(request: Request, search: Search, whole_leaves: int = _WHOLE_LEAVE
     if request.leaves is not None and not 1 <= request.leaves <= MAX_FIGURE_LEAVES:
         raise LimitError(f"a figure can have from 1 to {MAX_FIGURE_LEAVES:,} leaves, not {request.leaves:,}.")
     leaves = request.leaves or whole_leaves, request.leaves or _FOLDED_LEAVES
-    findings = None
-    if request.findings:
-        from treeviz.checker.api import check
-
-        findings = check(request.trace, search=search.index, progress=request.progress).findings
+    findings = _findings(request, search.index) if request.findings else None
     options = FigureOptions(request.selector.plies, *leaves, request.step, request.steps, request.own_numbers, findings)
     return read_figure(search.node(request.selector.path or ()), options, request.trace.complete)
+
+
+def single_figure(request: Request, whole_leaves: int = _WHOLE_LEAVES) -> Figure:
+    """Of the chosen search. By default the last or, where findings are asked for, the first that has one."""
+    trace, index = request.trace, request.selector.search
+    if index is None and request.findings and len(trace) > 1:
+        index = next((finding.search for finding in _findings(request, None)), None)
+    search = trace.search(index)
+    figure = figure_of(request, search, whole_leaves)
+    which = [f"This is search {search.index}, of 0 to {len(trace) - 1}."] * (len(trace) > 1)
+    return replace(figure, notes=[*which, *figure.notes])
 
 
 def exercises(request: Request) -> Iterator[tuple[str, Search, Figure]]:
@@ -50,13 +62,17 @@ def exercises(request: Request) -> Iterator[tuple[str, Search, Figure]]:
 
 
 def drawings(request: Request, output: Output) -> list[Drawing]:
-    figures = (
-        list(_sheets(request)) if request.sheet else [figure_of(request, request.trace.search(request.selector.search))]
-    )
+    figures = list(_sheets(request)) if request.sheet else [single_figure(request)]
     _refuse_too_many(len(figures[0].captions), "Choose a part with --path or --plies.")
     pages = [drawing for figure in figures for drawing in Page(figure).drawings()]
     output.pages, output.is_folded = len(pages), any(figure.is_too_large for figure in figures)
     return pages
+
+
+def _findings(request: Request, search: int | None) -> Sequence["Finding"]:
+    from treeviz.checker.api import check
+
+    return check(request.trace, search=search, progress=request.progress).findings
 
 
 def _sheets(request: Request) -> Iterator[Figure]:

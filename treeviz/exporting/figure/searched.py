@@ -113,9 +113,9 @@ class SearchedBranch(Branch):
             node.states.append(State(member.step, "", is_open=True))
         if member.is_closed:
             node.states.append(self._closing_state(()))
-        if member.event == codes.ENTER or member.reason == codes.LEFT_OUT:
+        if (member.event == codes.ENTER and self.weight() > 1) or member.reason == codes.LEFT_OUT:
             node.folded_nodes = self.weight()
-        elif self._typed_index is not None:
+        elif self._typed_index is not None and member.event != codes.ENTER:
             node.preview = node.states[0].text
         return node
 

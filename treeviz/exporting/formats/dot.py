@@ -7,7 +7,7 @@ import graphviz
 from treeviz.exporting.figure.drawing import GREY, INK, PAPER, SOFT_INK
 from treeviz.exporting.figure.glyphs import node_pen
 from treeviz.exporting.figure.model import Figure, FigureNode
-from treeviz.exporting.pictures import figure_of
+from treeviz.exporting.pictures import single_figure
 from treeviz.exporting.request import Output, Request
 from treeviz.reporting.wording import counted
 
@@ -16,7 +16,7 @@ _WHOLE_LEAVES = 2000  # more than a picture: its reader can zoom, or work on the
 
 
 def write(request: Request, output: Output) -> None:
-    figure = figure_of(request, request.trace.search(request.selector.search), _WHOLE_LEAVES)
+    figure = single_figure(request, _WHOLE_LEAVES)
     output.is_folded = figure.is_too_large
     output.draft().write_text(_source(figure), encoding="utf-8")
 
