@@ -33,7 +33,7 @@ def report_text(report: Report) -> str:
 
 def _render(report: Report, console: Console) -> None:
     console.print(Text(printable(report.headline()), style="bold"), soft_wrap=True)
-    for table in report.tables():
+    for table in [table for table in report.tables() if table.rows]:
         console.print()
         if table.title:
             console.print(Text(printable(table.title), style="italic"), soft_wrap=True)
