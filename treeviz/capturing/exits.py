@@ -153,12 +153,19 @@ class Exits:
         for binding in self._early_bindings():
             if binding.name not in flow.valued | self._window or binding.collects:
                 continue
+            if binding.name in flow.fresh and not self._keeps_best(binding.name):
+                continue  # a scratch variable, which the first child's value replaces
             names = [name for name in sorted(flow.inputs(binding.value)) if self._is_evaluated(name, binding.node)]
             if names:
                 guards = [guard for guard in flow.guards(binding.node) if names[0] in mentions(guard.test)]
                 yield flow.statement(guards[-1] if guards else binding.node), names[0]
             elif self._evaluates(binding.value) and "." not in binding.name:
                 yield flow.statement(binding.node), binding.name
+
+    def _keeps_best(self, name: str) -> bool:
+        flow = self._flow
+        others = flow.fresh - {name}
+        return any(each.value in flow.choices or others & flow.inputs(each.value) for each in flow.definitions(name))
 
     def narrows(self) -> bool:
         return any(binding.name in self._window for binding in self._early_bindings())
@@ -215,9 +222,10 @@ class Exits:
         parameters = set(self._flow.function.parameters) - self._window - self._unit.counters
         if elements(value) is not None or any(map(self._evidence.looks_up, self._reaching(value))):
             return False
-        for node in within(alternatives(value)):
+        for node in (part for option in alternatives(value) for part in ast.walk(option)):
             if isinstance(node, ast.Call) and called_name(node) not in _ARITHMETIC_CALLS:
-                return True
+                given = {name for argument in node.args for name in mentions(argument)}
+                return not given or not given <= self._unit.counters  # as `mated_in(ply)` is no evaluation
             is_field = isinstance(node, ast.Attribute | ast.Subscript) and not place(node).startswith("self.")
             if is_field and not parameters.isdisjoint(mentions(node)):
                 return True
@@ -230,7 +238,7 @@ class Exits:
             return any(closing) if isinstance(test.op, ast.And) else all(closing)
         if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ORDERINGS):
             return False
-        known = self._flow.carriers | self._window | estimates
+        known = self._flow.carriers | self._window | estimates | set(self._unit.roles.packed_ends)
         operands = [test.left, *test.comparators]
         return all(
             isinstance(part, ast.Name | ast.Attribute | ast.Subscript) and known & mentions(part) for part in operands

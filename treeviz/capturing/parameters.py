@@ -112,7 +112,7 @@ def _choose_window(unit: Unit, bounds: list[str], leaning: Counter[str], overrid
     elif bounds:
         _choose_one_bound(unit, bounds[0])
     else:
-        roles.packed = _packed_window(unit)
+        roles.packed, roles.packed_ends = _packed_window(unit)
     for role in ("alpha", "beta"):
         if overrides.get(role) in parameters:
             setattr(roles, role, overrides[role])
@@ -121,7 +121,7 @@ def _choose_window(unit: Unit, bounds: list[str], leaning: Counter[str], overrid
         roles.alpha, roles.beta, roles.bound, roles.bound_is_null_window = "", "", overrides["gamma"], True
 
 
-def _packed_window(unit: Unit) -> str:
+def _packed_window(unit: Unit) -> tuple[str, tuple[str, ...]]:
     """`window`, where the function starts with `low, high = window` and compares both with results."""
     flow = unit.flow
     compared = {name for choice in flow.choices for name in flow.inputs(choice)}
@@ -132,8 +132,8 @@ def _packed_window(unit: Unit) -> str:
             given = [value for call in unit.callees for _, parameter, value in unit.handed(call) if parameter == name]
             is_pair = bool(given) and all(isinstance(value, ast.Tuple) and len(value.elts) == 2 for value in given)
             if is_parameter and is_pair and len(ends) == 2 and compared.issuperset(ends) and ends[0] in flow.carriers:
-                return name
-    return ""
+                return name, tuple(ends)
+    return "", ()
 
 
 def _choose_one_bound(unit: Unit, name: str) -> None:

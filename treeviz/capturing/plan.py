@@ -76,6 +76,7 @@ class Roles:
     bound: str = ""  # one bound in place of a window
     bound_is_null_window: bool = False
     packed: str = ""  # both ends in one parameter
+    packed_ends: tuple[str, ...] = ()  # the variables that it is unpacked into
     depth: str = ""
     counts_up: bool = False
     limit: str = ""

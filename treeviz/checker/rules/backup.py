@@ -252,7 +252,7 @@ class Backup(Inspector):
         child = self.ledger.visits[node.end - 1]
         if value == -min(worths) and child.maximises() == node.maximises() and child.is_turned:
             return "A child's value is for the opponent: negate it, as in `-search(...)`."
-        if len(worths) > 1 and value == worths[-1] and value != min(worths):
+        if len(worths) > 1 and isnan(node.start) and value == worths[-1] and value != min(worths):
             return "That is the last move's value: return the best one."
         if value == min(worths):
             return _swap_advice(node) + (" Return the best value, not the last." if value == worths[-1] else "")
