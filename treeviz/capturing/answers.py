@@ -12,6 +12,7 @@ from treeviz.capturing.syntax import (
     constant_number,
     elements,
     first_name,
+    is_not,
     keyword,
     mentions,
     place,
@@ -166,6 +167,31 @@ class Answers:
             and binding.name not in flow.valued
             and Origin.RESULT in self.origin(binding.value)
         }
+
+    def may_replace_on_tie(self) -> bool:
+        """False if the source shows that only a strictly better value can be the reason for another move."""
+        flow, window = self._flow, set(self._unit.roles.window)
+        for node in flow.nodes:
+            if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
+                if all(map(flow.carries, (node.left, node.comparators[0]))):
+                    return True
+            elif isinstance(node, ast.Call) and node in flow.choices:
+                is_of_numbers = len(node.args) > 1 and all(elements(argument) is None for argument in node.args)
+                if called_name(node) not in MAXIMA | MINIMA or not is_of_numbers:
+                    return True
+            elif isinstance(node, ast.Compare) and node in flow.choices:
+                guard = flow.statement(node)
+                if (
+                    not isinstance(guard, ast.If)
+                    or isinstance(guard.body[-1], ast.Continue)
+                    or is_not(flow.parent[node])
+                ):
+                    return True
+                is_cutoff = isinstance(guard.body[-1], ast.Break | ast.Return)
+                names = {binding.name for binding in flow.bindings if binding.node in within(guard.body)}
+                if isinstance(node.ops[0], ast.GtE | ast.LtE) and not is_cutoff and names - window:
+                    return True
+        return False
 
     def free_choices(self) -> set[ast.stmt]:
         """The statements by which a root sets its best move aside on purpose: to explore, or for one nearly as good."""

@@ -122,6 +122,7 @@ class Plan:
     adjusts: bool = False
     adjusts_by: set[str] = field(default_factory=set)
     chooses_move: bool = False
+    replaces_on_tie: bool = True
     offers_items: bool = False  # it keeps its best move as the loop gave it
     hands_over_to: set[int] = field(default_factory=set)  # families
     overrides: dict[str, str] = field(default_factory=dict)  # roles that the user gave

@@ -142,6 +142,7 @@ class Planner:
         unit, plan, edits, exits = self.unit, self.plan, self.edits, self._exits
         targets = {name for loop in unit.loops if loop.target for name in mentions(loop.target)}
         offers = list(self._answers.offers)
+        plan.replaces_on_tie = self._answers.may_replace_on_tie()
         plan.offers_items = bool(offers) and all(is_readable(offer) and mentions(offer) <= targets for offer in offers)
         for offer in offers:
             edits.wrap(offer, "offer")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from treeviz.reporting.report import Report, Table
+from treeviz.reporting.report import Report
 from treeviz.reporting.wording import counted
 
 if TYPE_CHECKING:
@@ -40,9 +40,6 @@ class RunReport(Report):
             return "No search was recorded, so nothing was checked."
         size = f"{counted(self.searches, 'search', 'searches')} ({counted(self.nodes, 'node')})"
         return f"Recorded {size}{f' in {self.trace.path}' if self.trace.path else ''}."
-
-    def tables(self) -> list[Table]:
-        return []
 
     def notes(self) -> list[str]:
         paragraphs = ["\n".join(lines) for lines in (self.found, self.remarks) if lines]

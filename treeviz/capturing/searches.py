@@ -144,6 +144,7 @@ class Searches:
             "not_recorded": list(_gaps(main)),
             "strict": any(routine.is_strict for routine in family),
             "adjusts_by": sorted({kind for routine in family for kind in routine.plan.adjusts_by}),
+            "replaces_on_tie": root.plan.replaces_on_tie,
             "narrows": any(routine.plan.narrows for routine in family),
         }
         return info | ({"convention": "negamax"} if main.is_negamax else {})

@@ -88,7 +88,6 @@ class Moves(Inspector):
         self._tie = ledger.account(TIE_ON_BOUND)
         self._is_result_earned = False  # in any pass so far
         self._widest_floor = INFINITY
-        self._careless_sites: set[int] = set()  # returns that gave a plainly worse move, below the root
 
     def see_node(self, node: Visit) -> None:
         ledger = self.ledger
@@ -96,14 +95,11 @@ class Moves(Inspector):
             return
         if node.ply == 0 and ledger.is_whole:
             self._see_root(node)
-        elif node.chosen >= 0 and node.floor < node.best < node.ceiling:
+        elif node.chosen >= 0 and not ledger.is_captured and node.floor < node.best < node.ceiling:
             # An engine's inner moves make its best line. Many programs keep junk there, which does no harm.
             slot = slot_of_move(ledger, node, node.chosen)
             if slot >= 0 and slot != node.best_slot and above(node.best, ledger.visits[slot].worth):
-                if ledger.is_captured:
-                    self._careless_sites.add(node.site)
-                else:
-                    self._flag_wrong(node, node.chosen, node.site)
+                self._flag_wrong(node, node.chosen, node.site)
 
     def end_search(self) -> None:
         self._is_result_earned, self._widest_floor = False, INFINITY
@@ -153,8 +149,8 @@ class Moves(Inspector):
         if ledger.is_captured and not chosen.traits & HAS_WINDOW:
             return  # with no window, a child stops only at the best value that the game allows
         if slot != root.best_slot and chosen.worth <= chosen.low and not is_proven and best.move != move:
-            if site in self._careless_sites:
-                self._flag_wrong(root, move, site)  # the tie is chance: this code does not follow the values at all
+            if ledger.info.get("replaces_on_tie") is False:
+                self._flag_wrong(root, move, site)  # the source shows that the tie is not why the move was taken
             else:
                 self._flag_tie(root, best, chosen, site)
 
@@ -190,7 +186,7 @@ class Moves(Inspector):
         worth = "was not searched here" if slot < 0 else f"is worth {node.say(ledger.visits[slot].worth)}"
         if slot >= 0 and ledger.visits[slot].worth >= node.best:
             worth = f"is worth {node.word('at most', 'at least')} {node.say(node.best)}"
-        if not best.is_leaf and best.chosen == move and not (slot == node.end - 1 and site in self._careless_sites):
+        if not best.is_leaf and best.chosen == move and slot != node.end - 1:
             mend = (
                 f"That is the reply to move {ledger.name(best)}: keep the loop's own move, not the one the child "
                 f"returns."
