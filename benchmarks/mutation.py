@@ -29,7 +29,7 @@ import treeviz
 from treeviz.capturing.discovery import Discovery
 from treeviz.capturing.plan import DRIVER
 from treeviz.capturing.project import Project
-from treeviz.capturing.syntax import start
+from treeviz.capturing.syntax import atoms, start, within
 from treeviz.capturing.unit import Unit
 
 TESTS = Path(__file__).parents[1] / "tests" / "capture"
@@ -102,13 +102,16 @@ def _is_about_the_game(unit: Unit, node: ast.AST, operator: str) -> bool:
         return call not in flow.choices
     statement = flow.statement(node)
     subject = statement.test if isinstance(statement, ast.If | ast.While) else getattr(statement, "iter", statement)
+    if isinstance(subject, ast.BoolOp) and flow.is_before(subject, unit.callees):
+        subject = next((atom for atom in atoms(subject) if node in ast.walk(atom)), subject)
     if flow.carries(subject) or any(name in unit.roles.window for name in flow.inputs(subject)):
         return False
     if isinstance(statement, ast.Assign) and any(
         binding.node is statement and binding.name in flow.carriers for binding in flow.bindings
     ):
         return False
-    return not (isinstance(statement, ast.If) and any(choice in set(ast.walk(statement)) for choice in flow.choices))
+    branches = [*statement.body, *statement.orelse] if isinstance(statement, ast.If) else []
+    return within(branches).isdisjoint(flow.choices)
 
 
 def _replaced(source: str, node: ast.AST, text: str) -> str:

@@ -113,7 +113,7 @@ class Exits:
         conditions = [atom for test in tests for atom in atoms(test)]
         if any(self._is_hopeless(atom) for atom in conditions):
             return HOPELESS
-        if not tests or self._closes_window(tests[0], set()):
+        if not tests or self._closes_window(tests[0], flow.carriers):
             return CLOSED
         known = self._window | self._signals
         if any(flow.carries(atom) or not known.isdisjoint(mentions(atom)) for atom in conditions):
@@ -231,14 +231,14 @@ class Exits:
                 return True
         return False
 
-    def _closes_window(self, test: ast.expr, estimates: set[str]) -> bool:
-        """Whether a test compares nothing but the window and values. A stop at the score of a win does not."""
+    def _closes_window(self, test: ast.expr, values: set[str]) -> bool:
+        """Whether a test compares nothing but the window and these values. A stop at the score of a win does not."""
         if isinstance(test, ast.BoolOp):
-            closing = [self._closes_window(part, estimates) for part in test.values]
+            closing = [self._closes_window(part, values) for part in test.values]
             return any(closing) if isinstance(test.op, ast.And) else all(closing)
         if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ORDERINGS):
             return False
-        known = self._flow.carriers | self._window | estimates | set(self._unit.roles.packed_ends)
+        known = self._window | values | set(self._unit.roles.packed_ends)
         operands = [test.left, *test.comparators]
         return all(
             isinstance(part, ast.Name | ast.Attribute | ast.Subscript) and known & mentions(part) for part in operands

@@ -91,9 +91,12 @@ def window_now(step: Step) -> tuple[float, float]:
 
 
 def stands_pat_inside_window(call: Call) -> bool:
-    """Such a call is no leaf: it has skipped all its moves. This notes the skip."""
+    """A call that returns on a test of its still open window has skipped all its moves. This notes the skip."""
     way, value = call.way, value_of(call)
-    if way is None or way.kind != CLOSED or not call.routine.is_quiescence or not call.alpha < value < call.beta:
+    if way is None or way.kind != CLOSED:
+        return False
+    is_open = call.routine.is_negamax and call.last_alpha < call.last_beta and value < call.last_beta
+    if not (call.alpha < value < call.beta if call.routine.is_quiescence else is_open):
         return False
     call.stand_pat, call.stops = value, [Stop(way, 0, True, [])]
     return True

@@ -138,7 +138,8 @@ class Cutoffs(Inspector):
             else:
                 self._see_unexplained_skip(node, reach)
         site = node.stop_site or node.site
-        if ledger.is_captured and node.traits & NAMES_CUTOFF and (node.counted or not ledger.info.get("narrows")):
+        may_be_narrowed = not node.counted and node.traits & CLAIMS_CUTOFF != 0 and bool(ledger.info.get("narrows"))
+        if ledger.is_captured and node.traits & NAMES_CUTOFF and not may_be_narrowed:
             tally = ledger.flag(self._unsound, node, site)  # the source shows that this is no stop at a win
         else:
             tally = ledger.suspect(self._unsound, node, site, unless, node.sign, reach, node.ply)
