@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from capture.tracing import HERE, traced
 
 EXPECTED = json.loads((HERE / "fresh" / "expected.json").read_text())
