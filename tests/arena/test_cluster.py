@@ -77,3 +77,9 @@ def test_losing_the_scheduler_ends_the_match_with_a_message_and_keeps_its_games(
     with pytest.raises(treeviz.TreevizError, match="finished games are kept"):
         treeviz.match("connect4", "random", games=5000, scheduler=address, progress=kill_soon, output="m.tvm")
     assert treeviz.load_match("m.tvm").games >= 5
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1", "127.0.0.1:port", "tpc://127.0.0.1:8786"])
+def test_a_malformed_address_is_refused_before_any_connection(cli, monkeypatch, address):
+    monkeypatch.setattr("distributed.Client", lambda *_, **__: pytest.fail("it tried to connect"))
+    assert "HOST:8786" in cli("match", "tictactoe", "random", "first", "--scheduler", address).refusal()

@@ -48,6 +48,11 @@ def cluster_pool(lineup: Lineup, address: str) -> Iterator[Pool]:
     except ImportError:
         raise TreevizError('a scheduler needs Dask. Install it with: pip install "treeviz-search[cluster]"') from None
     try:
+        # A Client that is given a malformed address cannot be closed, and hangs when it is collected.
+        distributed.comm.get_address_host_port(address)
+    except ValueError:
+        raise TreevizError(f"a scheduler's address is like tcp://HOST:8786, not {shorten(address)!r}.") from None
+    try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError):
         raise TreevizError(f"no Dask scheduler answers at {shorten(address)}. Start one with: dask scheduler") from None
