@@ -13,6 +13,7 @@ from treeviz_engine.agent import Agent
 from treeviz_engine.game import Game
 from treeviz_engine.registry import make_agent, make_game
 from treeviz_engine.spec import Trust
+from treeviz_engine.trees.tree_game import TreeGame
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.moves import format_moves
 from treeviz_traces.records import Budget
@@ -52,15 +53,27 @@ def allowed_agent(workspace: Workspace, spec: str, game: Game) -> Agent:
     return make_agent(spec.strip(), game, trust_for(workspace, spec))
 
 
-def record(game: Game, agent: Agent, progress: Progress) -> Trace:
-    return search(game, agent, budget=Budget(events=MOST_RECORDED_EVENTS), progress=progress).trace
+def record(workspace: Workspace, setup: Setup, agent: Agent, progress: Progress) -> Trace:
+    return search(
+        setup.game.strip(),
+        agent,
+        moves=setup.moves,
+        position=setup.position,
+        budget=Budget(events=MOST_RECORDED_EVENTS),
+        progress=progress,
+        trust=trust_for(workspace, setup.game),
+    ).trace
 
 
 def run_sweep(workspace: Workspace, setup: Setup, agents: list[str], depths: str, progress: Progress) -> SweepResult:
     game = setup.make_game(workspace)
     for spec in agents:
         allowed_agent(workspace, spec, game)
-    return sweep(game, *agents, depths=depths, progress=progress, trust=Trust.USER)
+    # All of it has been allowed above. A tree goes as parsed, since with this trust its text could name a file.
+    source = game.tree if isinstance(game, TreeGame) else setup.game.strip()
+    return sweep(
+        source, *agents, depths=depths, moves=setup.moves, position=setup.position, progress=progress, trust=Trust.USER
+    )
 
 
 def can_repeat(recorded: Search) -> bool:

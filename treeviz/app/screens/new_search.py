@@ -64,13 +64,14 @@ def _preview(view: View) -> Json:
 
 def _start(view: View) -> str:
     """Mistakes are refused at once; the searches themselves are a job. Return its id."""
-    workspace, game = view.workspace, _setup(view).make_game(view.workspace)
+    workspace, setup = view.workspace, _setup(view)
+    game = setup.make_game(workspace)
     agents = [allowed_agent(workspace, spec, game) for key in ("agent", "second") if (spec := view.text(key))]
     if not agents:
         raise TreevizError("name an agent, such as alphabeta:depth=4.")
 
     def work(progress: Progress) -> str:
-        traces = [record(game, agent, progress) for agent in agents]
+        traces = [record(workspace, setup, agent, progress) for agent in agents]
         names = [
             workspace.add(trace, f"{agent.spec} on {shorten(game.spec, 30)}")
             for agent, trace in zip(agents, traces, strict=True)
