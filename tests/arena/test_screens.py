@@ -182,3 +182,13 @@ def test_a_long_search_can_be_cancelled_and_a_mistake_says_what_to_do(page, serv
     page.get_by_label("Opponent").fill("alphabta")
     press(page, "New game")
     expect(page.locator(".empty")).to_contain_text(re.compile("Did you mean 'alphabeta'.*start a new game"))
+
+
+def test_only_a_plug_in_that_is_a_game_is_offered_as_one(page, serve):
+    Path("mine.py").write_text(
+        "def score(state, player):\n    return 0\n"
+        "class Bot:\n    def __call__(self, state):\n        return state.moves[0]\n"
+    )
+    game = f"{Path(__file__).parents[2] / 'examples' / 'domineering.py'}:Domineering"
+    page.goto(f"{serve(plugins=['mine.py:score', 'mine.py:Bot', game]).url.rstrip('/')}/arena")
+    expect(page.locator(".presets button").filter(has_text=".py:")).to_have_text([game])

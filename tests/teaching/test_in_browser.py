@@ -129,3 +129,10 @@ def test_several_files_come_as_a_zip_and_a_refusal_is_told(page, serve):
     expect(page.locator("#menu .command")).to_contain_text("--path '0 1 2 3 4 5' --steps")
     top = trace.node("0 1 2 3 4 5")
     assert len(ZipFile(download(page, "Save slides.svg")).namelist()) == top.last_step - top.step + 1
+
+
+def test_a_tree_of_27_leaves_fits_a_small_screen(page, tmp_path):
+    treeviz.generate(depth=3, branching=3, seed=7).save(tmp_path / "practice.html")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto((tmp_path / "practice.html").as_uri())
+    expect(page.locator(".paper img")).to_be_in_viewport(ratio=0.999)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from treeviz.app.trust import trust_for
+from treeviz.app.trust import plugged_games, trust_for
 from treeviz.app.workspace import View, Workspace
 from treeviz_engine.agent import Agent
 from treeviz_engine.game import Game
@@ -25,14 +25,15 @@ def allowed_agent(workspace: Workspace, spec: str, game: Game) -> Agent:
 
 def choices(view: View) -> dict[str, Any]:
     """Suggestions only: any spec may be typed."""
-    plugins = list(view.workspace.plugins)
+    games = plugged_games(view.workspace)
+    others = [plugin for plugin in view.workspace.plugins if plugin not in games]
     evaluations: list[str] = []
     with suppress(TreevizError):  # it is still being typed
         evaluations = list(allowed_game(view.workspace, view.text("game") or "").evaluations)
     return {
-        "games": [*(name for name, entry in GAMES.items() if entry.needs == Trust.TRACE), *plugins],
-        "agents": [*_AGENTS, *plugins],
-        "evaluations": [*evaluations, *plugins],
+        "games": [*(name for name, entry in GAMES.items() if entry.needs == Trust.TRACE), *games],
+        "agents": [*_AGENTS, *others],
+        "evaluations": [*evaluations, *others],
     }
 
 

@@ -11,6 +11,7 @@ import { button, el, fill, segmented } from "./dom.js";
  * @typedef {{name: string, task: string, picture: string, width: number, boxes: Box[], questions: Question[]}} Sheet
  */
 
+const SMALLEST_ZOOM = 0.8; // a wider tree scrolls, so that its boxes stay readable
 const ROUNDING = 0.0051; // two decimals are enough for an average
 /** @type {Partial<Record<Kind, string>>} */
 const WHEN_EMPTY = { alpha: "-∞", beta: "∞" };
@@ -46,6 +47,10 @@ class Exercise {
     this.verdict = el("p", { class: "practice-verdict", role: "status" });
     const picture = el("img", { src: `data:image/svg+xml,${encodeURIComponent(sheet.picture)}`, alt: "The tree" });
     const paper = el("div", { class: "paper", style: `width:${sheet.width}px` }, picture, ...this.inputs.values());
+    const frame = el("div", { class: "scrolls" }, paper);
+    new ResizeObserver(() => {
+      paper.style.zoom = String(Math.max(SMALLEST_ZOOM, Math.min(1, frame.clientWidth / sheet.width)));
+    }).observe(frame);
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
       this.check();
@@ -54,7 +59,7 @@ class Exercise {
       "form",
       { class: "stack", onsubmit, oninput: () => this.edited(), onreset: () => setTimeout(() => this.edited()) },
       el("p", {}, sheet.task),
-      el("div", { class: "scrolls" }, paper),
+      frame,
       el(
         "div",
         { class: "row judging" },
