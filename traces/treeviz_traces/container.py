@@ -7,6 +7,7 @@ import json
 import re
 import struct
 import zlib
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import IO, Any, NamedTuple
@@ -82,9 +83,12 @@ def encode_batch(columns: Mapping[str, Any], rows: int, notes: dict[str, Any]) -
 def _to_array(column: Any, kind: pa.DataType, rows: int) -> pa.Array:
     if kind != pa.string():
         return pa.Array.from_buffers(kind, rows, [None, pa.py_buffer(column)])
-    texts = [text.encode(errors="replace") for text in column[:rows]] if column else []
-    offsets = struct.pack(f"<{len(texts) + 1}i", 0, *accumulate(map(len, texts))) if texts else bytes(4 * rows + 4)
-    return pa.Array.from_buffers(kind, rows, [None, pa.py_buffer(offsets), pa.py_buffer(b"".join(texts))])
+    # pa.array would import pandas where that is installed, and refuses a lone surrogate.
+    texts = column[:rows]
+    whole = "".join(texts)
+    sizes = map(len, texts if whole.isascii() else (text.encode(errors="replace") for text in texts))
+    offsets = array("i", accumulate(sizes, initial=0)) if whole else bytes(4 * rows + 4)
+    return pa.Array.from_buffers(kind, rows, [None, *map(pa.py_buffer, (offsets, whole.encode(errors="replace")))])
 
 
 def _seal(message: bytes) -> bytes:
