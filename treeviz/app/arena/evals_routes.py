@@ -8,7 +8,8 @@ from typing import Any
 from dash import Dash
 
 from treeviz.app.arena.downloads import download_route
-from treeviz.app.arena.forms import allowed_agent, allowed_game, listed
+from treeviz.app.arena.forms import allowed_game, listed
+from treeviz.app.engine_runs import allowed_agent
 from treeviz.app.jobs import Progress
 from treeviz.app.routes import json_route
 from treeviz.app.trust import trust_for

@@ -6,9 +6,8 @@ from typing import Any
 
 from treeviz.app.trust import plugged_games, trust_for
 from treeviz.app.workspace import View, Workspace
-from treeviz_engine.agent import Agent
 from treeviz_engine.game import Game
-from treeviz_engine.registry import GAMES, make_agent, make_game
+from treeviz_engine.registry import GAMES, make_game
 from treeviz_engine.spec import Trust
 from treeviz_traces.errors import TreevizError
 
@@ -17,10 +16,6 @@ _AGENTS = ("alphabeta:depth=4", "alphabeta:time=1", "mcts", "puct", "hybrid", "r
 
 def allowed_game(workspace: Workspace, spec: str) -> Game:
     return make_game(spec, trust=trust_for(workspace, spec))
-
-
-def allowed_agent(workspace: Workspace, spec: str, game: Game) -> Agent:
-    return make_agent(spec, game, trust_for(workspace, spec))
 
 
 def choices(view: View) -> dict[str, Any]:

@@ -5,9 +5,10 @@ from typing import Any
 from dash import Dash
 
 from treeviz.app.arena.downloads import download_route
-from treeviz.app.arena.forms import allowed_agent, allowed_game, listed
+from treeviz.app.arena.forms import allowed_game, listed
 from treeviz.app.arena.match_shelf import MatchShelf
 from treeviz.app.arena.match_views import game_view, games_view, results_view
+from treeviz.app.engine_runs import allowed_agent
 from treeviz.app.jobs import Progress
 from treeviz.app.routes import json_route
 from treeviz.app.workspace import View, Workspace, address

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from dash import Dash
 from librt.random import Random
 
-from treeviz.app.arena.forms import allowed_agent, allowed_game
+from treeviz.app.arena.forms import allowed_game
+from treeviz.app.engine_runs import allowed_agent
 from treeviz.app.jobs import Job, Progress
 from treeviz.app.routes import json_route
 from treeviz.app.workspace import View, Workspace, address
