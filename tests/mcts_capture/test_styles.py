@@ -24,6 +24,8 @@ def load(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.chdir(tmp_path)
     shutil.copy(PROGRAMS / "games.py", tmp_path)
+    for name in ("bot", "games"):  # other tests load plug-ins of these names
+        sys.modules.pop(name, None)
 
     def imported(style, old="", new=""):
         source = (PROGRAMS / f"{style}.py").read_text(encoding="utf-8")

@@ -151,6 +151,13 @@ def test_a_program_that_waits_for_input_after_its_search(tmp_path):
         assert b"Traceback" not in process.stderr.read()
 
 
+def test_a_quiescence_that_needs_its_cutoffs_keeps_them(monkeypatch):
+    monkeypatch.setattr("treeviz.rerun.verifying._QUIESCENCE_SECONDS", 0.0)
+    report = verified(PROGRAMS / "p36.py")
+    assert (report.disagreements, report.not_verified) == ([], {})
+    assert "stayed on" in str(report)
+
+
 def test_a_notebook(tmp_path):
     cells = [{"cell_type": "code", "source": text} for text in (write(tmp_path, "", FAULTY).read_text(), PRINT)]
     (tmp_path / "bot.ipynb").write_text(json.dumps({"cells": cells, "nbformat": 4, "metadata": {}}))
@@ -159,6 +166,6 @@ def test_a_notebook(tmp_path):
 
 def test_bad_requests(cli, tmp_path):
     assert "Did you mean" in cli("verify", write(tmp_path).with_stem("bott")).refusal()
-    assert "searches 0 to 0" in cli("verify", tmp_path / "bot.py", "--search", 3).refusal()
+    assert "last was search 0" in cli("verify", tmp_path / "bot.py", "--search", 3).refusal()
     assert "before it made a search" in cli("verify", write(tmp_path, "sys.exit(4)")).refusal()
     assert "no minimax search" in verified(write(tmp_path, "")).headline()

@@ -51,7 +51,7 @@ class VisitShares:
     def chart(self) -> Chart:
         count = len(self._simulations)
         done = np.linspace(0, count, min(count, _MOST_POINTS) + 1).round().astype(int)[1:]
-        next_starts = np.append(self._simulations, np.iinfo(np.int32).max)[done]
+        next_starts = np.append(self._simulations, np.int32(np.iinfo(np.int32).max))[done]
         visits = np.zeros((len(self.moves), len(done)))
         for row, move in zip(visits, self.moves, strict=True):
             times = self._times[move.move]

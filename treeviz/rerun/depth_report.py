@@ -26,14 +26,17 @@ class DepthReport(SweepResult):
         self,
         measured: Sequence[Measured],
         traces: Callable[[], list[tuple[Measured, Trace]]],
+        subject: str,
+        baseline: str,
         remarks: Sequence[str] = (),
     ) -> None:
         """`traces` gives the searches to draw and check, and is called only for the document."""
         super().__init__(measured)
         self._traces = traces
+        self._subject = subject
         self.remarks = list(remarks)
         for row in self.rows:
-            if self._firsts[row["depth"]].agent != measured[0].agent:
+            if self._firsts[row["depth"]].agent != baseline:
                 row["node_reduction"] = row["speedup"] = None
 
     def to_dict(self) -> dict[str, Any]:
@@ -51,7 +54,7 @@ class DepthReport(SweepResult):
 
         traces = self._traces()
         boards = (trace.search().info.get("board") or trace.root.opening.position for _, trace in traces)
-        exhibits = [Exhibit("The position", listing=board) for board in list(filter(None, boards))[:1]]
+        exhibits = [Exhibit("The position", listing=f"{self._subject}\n\n{next(filter(None, boards), '')}")]
         for measured, trace in traces:
             exhibits.append(Exhibit(f"The tree: {measured.agent}, depth {measured.depth}", svg=_tree_svg(trace)))
         for measured, trace in traces[1:] or traces:

@@ -47,7 +47,7 @@ class Director:
         self._first_ply: int | None = None
         self._swapped: list[tuple[FunctionType, CodeType, CodeType]] = []
 
-        self.cuts = True
+        self.cuts = self.quiescence_cuts = True
         self.depth: int | None = None
         self.last_ply = 0  # in place of the limit, where the depth counts up
         self.given_depth = nan  # where it counts down: what the root was given, and what it gets
@@ -101,7 +101,8 @@ class Director:
             raise
         if order is None:
             return
-        self.cuts, self.depth, self.last_ply = order.cuts, order.depth, order.depth or 0
+        self.cuts, self.quiescence_cuts = order.cuts, order.quiescence_cuts
+        self.depth, self.last_ply = order.depth, order.depth or 0
         timer = threading.Timer(order.seconds, self._end, [Outcome(is_over_budget=True)])
         timer.start()
         if order.facts is None:

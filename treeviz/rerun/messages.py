@@ -10,6 +10,7 @@ class Arrival:
     number: int
     function: str
     has_depth: bool
+    has_quiescence: bool
     reuses_deeper_results: bool
     kept_exits: list[str]
     typed: list[str] = field(default_factory=list)  # the input that it has read so far
@@ -23,6 +24,7 @@ class Order:
     facts: str | None
     seconds: float
     cuts: bool = True
+    quiescence_cuts: bool = True
     depth: int | None = None
     reseeds: bool = False
 

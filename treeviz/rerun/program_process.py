@@ -36,7 +36,7 @@ class OwnRun:
     def at_search(self, function: str) -> Order | None:
         self._input.has_searched = True
         found = self._switcher
-        facts = found.has_depth, found.reuses_deeper_results, found.kept_exits
+        facts = found.has_depth, found.has_quiescence, found.reuses_deeper_results, found.kept_exits
         sys.stdout.flush()
         self._reply(vars(Arrival(next(self._numbers), function, *facts, self._input.lines)))
         while fields := json.loads(self._orders.readline() or "null"):

@@ -6,7 +6,7 @@ import secrets
 import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any, Self
@@ -74,13 +74,14 @@ class Session:
     def explain_missing_search(self, wanted: int | None) -> None:
         """Raise an error if the wanted search did not come because the program failed, or made fewer."""
         if self._arrival is not None:
-            raise TreevizError(f"there is no search {wanted}: the program made searches 0 to {self._arrival.number}.")
+            raise TreevizError(f"there is no search {wanted}: the program's last was search {self._arrival.number}.")
         if self.status:
             raise TreevizError(f"the program ended with status {self.status} before it made a search.")
 
-    def record(self, cuts: bool, depth: int | None = None, reseeds: bool = False) -> Repeat:
+    def record(self, cuts: bool, depth: int | None = None, **more: Any) -> Repeat:
+        """`more` sets other fields of the Order."""
         facts = self._folder / "facts"
-        outcome = self._repeat(Order(str(self._folder / "outcome"), str(facts), self._seconds, cuts, depth, reseeds))
+        outcome = self._repeat(replace(self._order(cuts, depth), facts=str(facts), **more))
         failure, trace = self._failure(outcome), None
         if failure is None:
             capture = Capture(None, limited(None), self._scope)
@@ -92,8 +93,11 @@ class Session:
         return Repeat(outcome, trace, failure)
 
     def time(self, cuts: bool, depth: int) -> Repeat:
-        outcome = self._repeat(Order(str(self._folder / "outcome"), None, self._seconds, cuts, depth))
+        outcome = self._repeat(self._order(cuts, depth))
         return Repeat(outcome, None, self._failure(outcome))
+
+    def _order(self, cuts: bool, depth: int | None) -> Order:
+        return Order(str(self._folder / "outcome"), None, self._seconds, cuts, depth=depth)
 
     def _failure(self, outcome: Outcome) -> str | None:
         if outcome.is_over_budget:

@@ -11,7 +11,7 @@ from treeviz.searching.sweep_result import Measured
 from treeviz_engine.spec import Spec
 from treeviz_traces.errors import TreevizError
 from treeviz_traces.files import PathLike
-from treeviz_traces.moves import Moves
+from treeviz_traces.moves import Moves, format_moves, parse_moves
 
 if TYPE_CHECKING:
     from treeviz.rerun.session import Session
@@ -46,7 +46,9 @@ def sweep(
             (one, search_game(game, spec, moves=moves, position=position, record=True).trace) for one, spec in specs
         ]
 
-    return DepthReport(measured, traces)
+    subject = game if isinstance(game, str) else type(game).__name__
+    played = format_moves(parse_moves(moves))
+    return DepthReport(measured, traces, f"{subject} after {played}" if played else subject, measured[0].agent)
 
 
 def sweep_script(
@@ -84,11 +86,11 @@ def sweep_script(
                 f"no depth limit was found in the search that {arrival.function} starts. Name the parameter that "
                 "counts down with --role depth=NAME, or the limit that a count is compared with by --role limit=NAME."
             )
-        return _sweep_search(session, chosen, progress)
+        return _sweep_search(session, f"{program}, search {search}, in {arrival.function}", chosen, progress)
 
 
 def _sweep_search(
-    session: "Session", depths: list[int], progress: Callable[[int, int | None], None] | None
+    session: "Session", subject: str, depths: list[int], progress: Callable[[int, int | None], None] | None
 ) -> DepthReport:
     measured: list[Measured] = []
     drawn: dict[str, tuple[Measured, Trace]] = {}
@@ -104,7 +106,7 @@ def _sweep_search(
                 stopped[way] = f"The search {way} stops before depth {depth}: {error}."
     if not measured:
         raise TreevizError(stopped["as written"])
-    return DepthReport(measured, lambda: list(drawn.values()), list(stopped.values()))
+    return DepthReport(measured, lambda: list(drawn.values()), subject, "without cutoffs", list(stopped.values()))
 
 
 def _measure(session: "Session", way: str, depth: int) -> tuple[Measured, "Trace"]:

@@ -17,10 +17,11 @@ from treeviz.capturing.planning import instrument_units
 from treeviz.capturing.probe import PROBE
 from treeviz.capturing.project import SourceModule
 from treeviz.capturing.unit import Unit
-from treeviz.rerun.cutoffs import Cutoffs, Forced
+from treeviz.rerun.cutoffs import Cutoffs
 from treeviz.rerun.depths import DepthReads
 
-DIRECTOR_NAME = "__treeviz_rerun__"
+DIRECTOR_NAME = "__treeviz_rerun__"  # written R in the snippets of code below
+_QUIESCENCE_SWITCH = "R.quiescence_cuts"
 
 
 class Switcher(Instrumenter):
@@ -28,7 +29,7 @@ class Switcher(Instrumenter):
         super().__init__(scope)
         self.plans: list[Plan] = []
         self.plain_code: dict[int, CodeType] = {}  # by the id of the hooked code
-        self.has_depth = False
+        self.has_depth = self.has_quiescence = False
         self.reuses_deeper_results = False
         self.kept_exits: list[str] = []  # functions whose early exit cannot be switched off
         self._hooked_code: list[CodeType] = []  # keeps those ids in use
@@ -51,7 +52,13 @@ class Switcher(Instrumenter):
     def _rewrite(self, units: list[Unit], fresh: list[SourceModule]) -> None:
         # Our analysis and capture's both need the source as it was, so ours comes first and its edits last.
         cutoffs = {unit: Cutoffs(unit) for unit in units if unit.kind != DRIVER}
-        forced = {test: outcome for found in cutoffs.values() for test, outcome in found.forced.items()}
+        switches = {unit: _switch_of(unit, units) for unit in units}
+        forced = {
+            test: f"_ or not {switches[unit]}" if outcome else f"_ and {switches[unit]}"
+            for unit, found in cutoffs.items()
+            for test, outcome in found.forced.items()
+        }
+        self.has_quiescence |= _QUIESCENCE_SWITCH in switches.values()
         depths = DepthReads(self.project, units, self._scope.roles)
         self.has_depth |= depths.is_found
         self.reuses_deeper_results |= depths.reuses_deeper_results
@@ -75,21 +82,22 @@ class Switcher(Instrumenter):
             if unit.region is not None:
                 _hook_region(unit)
             elif not unit.is_borrowed and not unit.function.is_generator and id(unit.function.node) in twins:
-                _add_prelude(twins[id(unit.function.node)], _opening_of_window(unit))
-                _hook_function(unit, counts_down=not depths.limits)
+                opening = _opening_of_window(unit, switches[unit])
+                _add_prelude(twins[id(unit.function.node)], opening)
+                _hook_function(unit, opening, counts_down=not depths.limits)
 
 
 class _Switches(ast.NodeTransformer):
     """For the plain tree, `originals` gives the node of the hooked tree that each of its nodes copies."""
 
-    def __init__(self, forced: Forced, depths: DepthReads, originals: dict[ast.AST, ast.expr]) -> None:
+    def __init__(self, forced: dict[ast.expr, str], depths: DepthReads, originals: dict[ast.AST, ast.expr]) -> None:
         self._forced, self._depths, self._originals = forced, depths, originals
 
     def visit(self, node: ast.AST) -> ast.AST:
         self.generic_visit(node)
         known = self._originals.get(node, node)
         if known in self._forced:
-            return _around(node, "_ or not R.cuts" if self._forced[known] else "_ and R.cuts")
+            return _around(node, self._forced[known])
         if known in self._depths.limits:
             past = int(self._depths.limits[known])
             return _around(node, f"R.last_ply - {past} if R.depth else _" if self._originals else f"R.limit(_, {past})")
@@ -112,15 +120,24 @@ def _around(node: ast.AST, template: str) -> ast.AST:
     return filled
 
 
-def _opening_of_window(unit: Unit) -> str:
+def _switch_of(unit: Unit, units: list[Unit]) -> str:
+    """A search that the main one hands over to has its own switch: without cutoffs, quiescence rarely ends."""
+    main = [other for other in units if other.kind == SEARCH and other.family != unit.family]
+    is_handed_to = any(
+        callee.family == unit.family for other in main for found in other.callees.values() for callee in found
+    )
+    return _QUIESCENCE_SWITCH if unit.kind == SEARCH and is_handed_to else "R.cuts"
+
+
+def _opening_of_window(unit: Unit, switch: str) -> str:
     """With an open window every value is exact, even in a search that clamps or stores its bounds."""
     roles = unit.roles
     is_whole = roles.alpha and roles.beta and unit.kind != DRIVER
-    return f"if not R.cuts: {roles.alpha}, {roles.beta} = R.open_window\n" if is_whole else ""
+    return f"if not {switch}: {roles.alpha}, {roles.beta} = R.open_window\n" if is_whole else ""
 
 
-def _hook_function(unit: Unit, counts_down: bool) -> None:
-    prelude, depth = _opening_of_window(unit), unit.roles.depth
+def _hook_function(unit: Unit, prelude: str, counts_down: bool) -> None:
+    depth = unit.roles.depth
     if unit.kind == SEARCH and depth:
         if unit.roles.counts_up:
             prelude += f"R.start_at({depth})\n"

@@ -14,6 +14,8 @@ from treeviz_traces.files import PathLike
 from treeviz_traces.trace import Trace
 
 USUAL_BUDGET = 10.0
+_QUIESCENCE_SECONDS = 2.0
+_QUIESCENCE_KEPT = "Quiescence is too large without its cutoffs, so those stayed on, and are not verified."
 NO_SEARCH = (
     "If the program has a minimax search, point at it with --function NAME, or with --include PACKAGE where it is "
     "installed. MCTS has no cutoffs to switch off: `treeviz run` checks it."
@@ -75,7 +77,7 @@ def _verify_search(session: Session, arrival: Arrival, report: VerifyReport) -> 
         raise _NotVerified(_TIMED)
     if not repeats_itself(written.search(), again.search()):
         raise _NotVerified(_RANDOM)
-    exact, exact_depth = _recorded(session, "without cutoffs")
+    exact, exact_depth = _without_cutoffs(session, arrival, report)
     if depth != exact_depth:
         raise _NotVerified(_TIMED)
 
@@ -96,8 +98,17 @@ def _verify_search(session: Session, arrival: Arrival, report: VerifyReport) -> 
     (report.choices if is_choice else report.disagreements).append(found)
 
 
-def _recorded(session: Session, how: str, depth: int | None = None, reseeds: bool = False) -> tuple[Trace, int | None]:
-    repeat = session.record(how == "as written", depth, reseeds)
+def _without_cutoffs(session: Session, arrival: Arrival, report: VerifyReport) -> tuple[Trace, int | None]:
+    if arrival.has_quiescence and _QUIESCENCE_KEPT not in report.remarks:
+        try:
+            return _recorded(session, "without cutoffs", quiescence_cuts=False, seconds=_QUIESCENCE_SECONDS)
+        except _NotVerified:
+            report.remarks.append(_QUIESCENCE_KEPT)
+    return _recorded(session, "without cutoffs")
+
+
+def _recorded(session: Session, how: str, depth: int | None = None, **more: Any) -> tuple[Trace, int | None]:
+    repeat = session.record(how == "as written", depth, **more)
     if repeat.trace is None:
         raise _NotVerified(f"{how}, {repeat.failure}")
     if depth is None and was_cut_short(repeat.trace.search()):
