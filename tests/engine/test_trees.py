@@ -164,3 +164,12 @@ def test_very_deep_and_very_wide_trees(agent):
     assert comb.value == 0
     wide = treeviz.search([-value for value in range(99_999)] + [5], agent, record=True)
     assert (wide.value, wide.move, wide.trace.totals.leaves) == (5, "99999", wide.leaves)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["[1.5,-2]", "[chance[1,2,4],[[5],6]]", 'min{"max":[3,4],"b":[7]}', '{"min":[3,4]}', "(A [1,2] (B [3,4] 5))"],
+)
+def test_a_list_of_bare_numbers_is_read_as_any_other(text):
+    """Such a list is read in one piece, unless it ends in a comma."""
+    assert parse_tree(text) == parse_tree(text.replace("]", ",]"))

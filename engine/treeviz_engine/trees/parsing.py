@@ -85,6 +85,7 @@ class _Node:
     closer: str = ""
     names_itself: bool = False  # as in (A 3 12)
     children: list["_Node"] = field(default_factory=list)
+    leaves: list[float] | None = None  # in place of `children` that are all bare numbers
 
 
 class _Parser:
@@ -106,6 +107,8 @@ class _Parser:
             self._at = token.start(kind)
             if kind == "word":
                 self._read_word(token[kind], previous == "open")
+            elif kind == "leaves":
+                node = self._read_leaves(token[kind])
             elif kind == "open":
                 self._read_opener(token[kind])
             elif kind == "label":
@@ -118,9 +121,9 @@ class _Parser:
                 raise TreevizError(f"a value is missing before {token[kind]!r}.")
             elif kind == "close":
                 node = self._read_closer(token[kind])
-                if not self._open:
-                    self._skip_remarks(token.end())
-                    return self._settle(node)
+            if not self._open and kind in ("leaves", "close"):
+                self._skip_remarks(token.end())
+                return self._settle(node)
             previous = kind
         self._at = self._open[-1].at if self._open else self._at
         raise TreevizError("this bracket is never closed.")
@@ -148,12 +151,15 @@ class _Parser:
 
     def _take_coming(self) -> _Node:
         node, self._next = self._coming(), None
-        self._nodes += 1
-        if self._nodes > MAX_TREE_NODES:
-            raise LimitError(f"the tree is over the limit of {MAX_TREE_NODES:,} nodes.")
+        self._count(1)
         if self._open:
             self._open[-1].children.append(node)
         return node
+
+    def _count(self, nodes: int) -> None:
+        self._nodes += nodes
+        if self._nodes > MAX_TREE_NODES:
+            raise LimitError(f"the tree is over the limit of {MAX_TREE_NODES:,} nodes.")
 
     def _read_label(self, name: str, odds: str | None) -> None:
         node = self._coming()
@@ -189,6 +195,13 @@ class _Parser:
         node.closer = _CLOSERS[bracket]
         self._open.append(node)
 
+    def _read_leaves(self, bracketed: str) -> _Node:
+        self._read_opener("[")
+        self._count(bracketed.count(",") + 1)
+        node = self._open.pop()
+        node.leaves = list(map(float, bracketed[1:-1].split(",")))
+        return node
+
     def _read_closer(self, bracket: str) -> _Node:
         node = self._open.pop()
         if bracket != node.closer:
@@ -200,8 +213,9 @@ class _Parser:
             self._refuse_mistyped_number(node)
         if len(node.children) == 1 and node.names_itself and only.value is not None and only.name is None:
             node.value, node.children = only.value, []  # (A 3) is a leaf
-        elif len(node.children) == 1 and only.children and (only.name or "").lower() in _SIDES:
-            node.side, node.children = _SIDES[(only.name or "").lower()], only.children  # {"min": [3, 12]}
+        elif len(node.children) == 1 and only.value is None and (only.name or "").lower() in _SIDES:
+            node.side = _SIDES[(only.name or "").lower()]  # {"min": [3, 12]}
+            node.children, node.leaves = only.children, only.leaves
         return node
 
     def _refuse_mistyped_number(self, node: _Node) -> None:
@@ -215,9 +229,11 @@ class _Parser:
         waiting: list[tuple[_Node, int | None, int, float | None]] = [(root, None, MAX, None)]
         while waiting:
             node, parent, due, probability = waiting.pop()
-            side = due if node.side is None or not node.children else node.side
+            side = due if node.side is None or node.value is not None else node.side
             index = tree.add(parent, side, node.value, node.name, probability)
-            if node.children:
+            if node.leaves:
+                tree.add_leaves(index, side_below(side, due), node.leaves)
+            elif node.children:
                 odds = self._odds(node) if side == CHANCE else [None] * len(node.children)
                 self._check_names(node, side)
                 below = side_below(side, due)

@@ -7,16 +7,19 @@ from math import isinf
 from treeviz_traces.errors import TreevizError, shorten
 
 _WORD = r"""(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'|[“”„][^“”\n]*+[“”]|[‘’][^‘’\n]*+[‘’]|[^\s\[\](){},;:=@#"]++)"""
+_PLAIN = r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?"
+_BARE = rf"[ \t\n]*+{_PLAIN}[ \t\n]*+"
 TOKEN = re.compile(
     rf"""(?:\s++|(?:\#|//)[^\n]*+)*+(?:
-        (?P<open>[\[({{]) | (?P<close>[\])}}]) | (?P<comma>,)
+        (?P<leaves>\[{_BARE}(?:,{_BARE})*+\])  # most of a big tree, so it is read in one piece
+      | (?P<open>[\[({{]) | (?P<close>[\])}}]) | (?P<comma>,)
       | (?P<label>(?P<name>{_WORD})(?:\s*+@\s*+(?P<odds>{_WORD}))?\s*+[:=])
       | (?P<word>{_WORD}) | (?P<end>\Z) | (?P<other>.)
     )""",
     re.VERBOSE,
 )
 _NUMBER = re.compile(r"[+-]?(?:(?:\d++\.?\d*+|\.\d++)(?:e[+-]?\d++)?|inf|infinity)", re.IGNORECASE)
-_PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]+)?")
+_PLAIN_NUMBER = re.compile(_PLAIN)
 _PLAIN_SIGNS = str.maketrans({"−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "∞": "inf"})
 _LARGEST_EXACT = 2**53
 

@@ -4,12 +4,14 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import fsum
 
 from treeviz_traces.errors import unknown
 from treeviz_traces.vocabulary import CHANCE, MAX, MIN, SIDE_NAMES
 
 ROOT = 0
+_CHILDLESS: list[int] = []  # all leaves share it, which saves a third of a big tree's memory
 
 
 @dataclass
@@ -33,13 +35,23 @@ class Tree:
         """Add a last child to `parent`, or the root. A move with no name is named by its place, from 0."""
         node = len(self)
         siblings = [] if parent is None else self.children[parent]
-        self.moves.append("" if parent is None else move or str(len(siblings)))
+        self.moves.append("" if parent is None else move or _place_name(len(siblings)))
         self.sides.append(side)
         self.values.append(value)
         self.probabilities.append(probability)
-        self.children.append([])
+        self.children.append([] if value is None else _CHILDLESS)
         siblings.append(node)
         return node
+
+    def add_leaves(self, parent: int, side: int, values: list[float]) -> None:
+        """Give a node all its children at once: unnamed leaves, equally likely if it is a chance node."""
+        count = len(values)
+        self.children[parent] += range(len(self), len(self) + count)
+        self.moves += map(_place_name, range(count))
+        self.sides += [side] * count
+        self.values += values
+        self.probabilities += [1 / count if self.sides[parent] == CHANCE else None] * count
+        self.children += [_CHILDLESS] * count
 
     def __len__(self) -> int:
         return len(self.moves)
@@ -100,7 +112,7 @@ class Tree:
         return "".join(pieces)
 
     def _names_moves(self, node: int) -> bool:
-        return any(self.moves[child] != str(place) for place, child in enumerate(self.children[node]))
+        return any(self.moves[child] != _place_name(place) for place, child in enumerate(self.children[node]))
 
     def _label(self, node: int, is_named: bool) -> str:
         move, probability = self.moves[node], self.probabilities[node]
@@ -113,6 +125,11 @@ class Tree:
 def side_below(side: int, due: int) -> int:
     """The players take turns, and a chance node takes nobody's: `due` is whose turn it was."""
     return due if side == CHANCE else MIN if side == MAX else MAX
+
+
+@lru_cache(maxsize=1024)
+def _place_name(place: int) -> str:
+    return str(place)
 
 
 def _number(value: float) -> str:
