@@ -50,7 +50,7 @@ _BLANK_SEAL = _SEAL_PREFIX + b"00000000"
 _SEAL = re.compile(re.escape(_SEAL_PREFIX) + rb"[0-9a-f]{8}")
 _SCHEMA = pa.schema(COLUMNS, metadata={"treeviz.version": str(FORMAT_VERSION), "treeviz.seal": _BLANK_SEAL})
 _SMALL = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
-_FAST = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=True)
+_FAST = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
 _SCHEMA_BYTES = _SCHEMA.serialize().to_pybytes()
 
 

@@ -36,6 +36,7 @@ from treeviz_traces.vocabulary import (
 FLUSH_SECONDS: Final = 0.5
 _MOST_TEXT_IN_BATCH: Final = 16 * 2**20
 _UNLIMITED: Final = 2**62
+_EDGE_STRIDE: Final = 2_654_435_761  # above any label, and odd: a dict goes by the low bits of its keys
 _DEEPEST: Final = 32767
 _NAN: Final[float] = UNKNOWN
 
@@ -373,7 +374,7 @@ class EventWriter:
             self._open_search()
             self._passes += 1
         if self._is_mcts:
-            edge = (self._open_path[ply - 1] << 32) + move + 2 if ply else 0
+            edge = self._open_path[ply - 1] * _EDGE_STRIDE + move + 2 if ply else i64(0)
             known = self._path_ids.get(edge)
             if known is not None:
                 self._open_path[ply] = known

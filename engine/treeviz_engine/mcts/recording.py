@@ -2,7 +2,7 @@
 
 # Compiled by mypyc.
 
-from typing import final
+from typing import Final, final
 
 from mypy_extensions import i64
 
@@ -11,6 +11,8 @@ from treeviz_engine.line import Line
 from treeviz_engine.mcts.tree import Node, Simulation
 from treeviz_traces.vocabulary import CHANCE, MAX, MIN, NO_BOUND, NO_REASON, UNKNOWN, UNKNOWN_DEPTH, UNKNOWN_MOVE
 from treeviz_traces.writer import EventWriter
+
+_NAN: Final[float] = UNKNOWN  # read with no look-up
 
 
 @final
@@ -37,22 +39,22 @@ class SimulationWriter:
             node = path[ply]
             if ply:
                 has_prior = self._writes_priors or path[ply - 1].mover == NATURE
-                writer.set_selection(node.prior if has_prior else UNKNOWN, simulation.scores[ply - 1])
+                writer.set_selection(node.prior if has_prior else _NAN, simulation.scores[ply - 1])
             if not self._game.is_built_in:
                 writer.set_text(self._texts[node])
             if node is not leaf:
                 writer.set_visits(node.visits, self._sign * node.total + 0.0)
-                writer.enter(self._labels[node], self._side(node), UNKNOWN, UNKNOWN, UNKNOWN_DEPTH, 0, UNKNOWN)
+                writer.enter(self._labels[node], self._side(node), _NAN, _NAN, UNKNOWN_DEPTH, 0, _NAN)
         writer.set_visits(leaf.visits + 1, self._sign * leaf.total + reward)
         label, side = self._labels[leaf], self._side(leaf)
-        writer.leaf(label, side, reward, UNKNOWN, UNKNOWN, UNKNOWN_DEPTH, NO_BOUND, simulation.reason, 0)
+        writer.leaf(label, side, reward, _NAN, _NAN, UNKNOWN_DEPTH, NO_BOUND, simulation.reason, 0)
         for ply in range(len(path) - 2, -1, -1):
             node = path[ply]
             writer.set_visits(node.visits + 1, self._sign * node.total + reward)
-            writer.exit(UNKNOWN_MOVE, reward, UNKNOWN, UNKNOWN, NO_BOUND, NO_REASON, 0)
+            writer.exit(UNKNOWN_MOVE, reward, _NAN, _NAN, NO_BOUND, NO_REASON, 0)
 
     def _side(self, node: Node) -> i64:
-        return CHANCE if node.mover == NATURE else MAX if node.mover == self._viewpoint else MIN
+        return i64(CHANCE) if node.mover == NATURE else i64(MAX) if node.mover == self._viewpoint else i64(MIN)
 
     def _learn_names(self, simulation: Simulation) -> None:
         """Names and texts need the position, so play the path again."""
