@@ -16,6 +16,8 @@ ROOTS = {
     "treeviz_traces": "traces/treeviz_traces",
 }
 MARKER = "# Compiled by mypyc."
+# mypyc's error paths make a small method look too big for gcc to inline, which costs a search a sixth of its speed.
+INLINE_MORE = ["--param=max-inline-insns-auto=200", "--param=inline-unit-growth=100"]
 
 
 def marked_modules() -> dict[str, list[str]]:
@@ -65,6 +67,9 @@ class BuildIfPossible(build_ext):
         except (CCompilerError, ExecError, PlatformError):
             print("No working C compiler: installing treeviz uncompiled.", file=sys.stderr)
             self.extensions = self.distribution.ext_modules = []
+        for extension in self.extensions:
+            if self.compiler.compiler_type == "unix" and extension.name.startswith("treeviz_engine._native"):
+                extension.extra_compile_args = [*extension.extra_compile_args, *INLINE_MORE]
         self.parallel = self.parallel or os.cpu_count()
         super().build_extensions()
 

@@ -36,9 +36,9 @@ class MoveList:
         """Add each move below `count` whose field of `width` bits is not 0, with no branch for the CPU to guess."""
         if self.size + count > len(self.items):
             self._grow()
-        size, mask = self.size, (1 << width) - 1
+        items, size, mask = self.items, self.size, (1 << width) - 1
         for move in range(count):
-            self.items[size] = move
+            items[size] = move
             size += ((fields & mask) + mask) >> width
             fields >>= width
         self.size = size
@@ -72,7 +72,13 @@ class Game:
 
         self.features: tuple[str, ...] = ()
         self.evaluations: dict[str, dict[str, float]] = {"zero": {}}  # weights by feature; the first is the default
-        self._spare_moves = MoveList()
+        self._spare_moves: Final = MoveList()
+        self._known_names: Final[dict[int, str]] = {}
+
+    @property
+    def has_evaluation(self) -> bool:
+        """Whether the default evaluation tells positions apart."""
+        return next(iter(self.evaluations)) != "zero"
 
     # The rules
 
@@ -197,13 +203,20 @@ class Game:
         self.position, self.played, self.played_names = position, [], []
 
     def legal_moves(self) -> list[int]:
-        moves = MoveList()
+        moves = self._spare_moves
+        moves.size = 0
         if not self.is_over():
             self.add_moves(moves)
         return [moves.items[index] for index in range(moves.size)]
 
     def legal_names(self) -> list[str]:
-        return [self.move_name(move) for move in self.legal_moves()]
+        return [self._known_names.get(move) or self._learn_name(move) for move in self.legal_moves()]
+
+    def _learn_name(self, move: int) -> str:
+        name = self.move_name(move)
+        if self.has_fixed_move_names:
+            self._known_names[move] = name
+        return name
 
     def parse_move(self, name: str) -> int:
         names = self.legal_names()

@@ -17,7 +17,7 @@ UNLIMITED: Final = 4_000_000_000_000_000_000
 _PAUSE_SECONDS: Final = 0.001
 _LONGEST_STRIDE: Final = 16_384
 _FRAMES_A_PLY: Final = 7
-_STACK_BYTES_A_PLY: Final = 800  # at most 650 were measured, with gcc on x86-64
+_STACK_BYTES_A_PLY: Final = 800  # at most 704 were measured, with gcc on x86-64
 _SMALLEST_STACK_BYTES: Final = 2_000_000  # Python's on Windows
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from math import inf, isclose
 from typing import NamedTuple
 
-from treeviz.arena.sampling import has_evaluation
 from treeviz_engine.agent import Progress
 from treeviz_engine.evaluation import WIN, Evaluation, WeightedSum
 from treeviz_engine.failure import located
@@ -108,7 +107,7 @@ def deeper_search(
 
 
 def _usual_judge(game: Game, compared: Sequence[Evaluation]) -> Evaluation:
-    return make_evaluation(None, game) if has_evaluation(game) else compared[0]
+    return make_evaluation(None, game) if game.has_evaluation else compared[0]
 
 
 def _budget(nodes: int, is_compiled: bool) -> int:

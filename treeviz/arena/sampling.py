@@ -14,10 +14,6 @@ _FRUITLESS_GAMES = 30
 _WIDEST_TO_LOOK_AHEAD = 20
 
 
-def has_evaluation(game: Game) -> bool:
-    return next(iter(game.evaluations)) != "zero"
-
-
 def has_choice(game: Game) -> bool:
     return not game.is_over() and game.mover() != NATURE and len(game.legal_moves()) > 1
 
@@ -29,7 +25,7 @@ def sample_positions(game: Game, count: int, seed: int) -> list[Position]:
     """
     random = Random(seed)
     looks_ahead = game.is_built_in and len(game.legal_moves()) <= _WIDEST_TO_LOOK_AHEAD
-    player = make_agent("alphabeta:depth=2", game) if looks_ahead and has_evaluation(game) else None
+    player = make_agent("alphabeta:depth=2", game) if looks_ahead and game.has_evaluation else None
     found: dict[object, Position] = {}
     fruitless = 0
     while len(found) < count and fruitless < _FRUITLESS_GAMES:

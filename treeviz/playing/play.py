@@ -136,7 +136,7 @@ def play(
 
 def _usual_opponent(game: Game) -> str:
     """With no evaluation, alpha-beta would have to search to the end."""
-    return "alphabeta" if game.is_small or next(iter(game.evaluations)) != "zero" else "hybrid:time=1"
+    return "alphabeta" if game.is_small or game.has_evaluation else "hybrid:time=1"
 
 
 def _take_turn(game: Game, seats: list[Agent], seed: int | None, writer: "EventWriter | None") -> Turn:

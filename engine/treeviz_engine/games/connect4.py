@@ -21,7 +21,7 @@ from treeviz_engine.games.connect4_lines import (
     open_lines,
     winning_cells,
 )
-from treeviz_engine.games.grid import Grid, GridState, grid_cells, grid_text, mover_by_count, parse_grid
+from treeviz_engine.games.grid import Grid, GridState, grid_cells, grid_row, grid_text, mover_by_count, parse_grid
 from treeviz_engine.picture import Click, Picture
 from treeviz_engine.spec import Spec
 from treeviz_traces.errors import TreevizError
@@ -144,8 +144,11 @@ class ConnectFour(Game):
 
     def symmetric(self, symmetry: i64) -> Game:
         image = ConnectFour()
-        image.spec = self.spec
-        image._set_grid(tuple(row[::-1] if symmetry else row for row in self._grid()), self._mover)
+        image.spec, image._mover = self.spec, self._mover
+        for column in range(i64(COLUMNS)):
+            shift = 7 * self.symmetric_move(column, symmetry)
+            image._filled |= (self._filled >> 7 * column & COLUMN) << shift
+            image._waiting |= (self._waiting >> 7 * column & COLUMN) << shift
         return image
 
     def symmetric_move(self, move: i64, symmetry: i64) -> i64:
@@ -186,10 +189,10 @@ class ConnectFour(Game):
 
     def _grid(self) -> Grid:
         first, second = self._stones(FIRST), self._stones(FIRST ^ 1)
-        rows = []
-        for row in range(i64(ROWS - 1), -1, -1):
-            cells = [(first >> bit & 1) + 2 * (second >> bit & 1) for bit in range(row, i64(7 * COLUMNS), 7)]
-            rows.append(tuple(cells))
+        rows = [
+            grid_row(first >> row & BOTTOM_ROW, second >> row & BOTTOM_ROW, COLUMNS, 7)
+            for row in range(i64(ROWS - 1), -1, -1)
+        ]
         return tuple(rows)
 
     def _set_grid(self, grid: Grid, mover: i64) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from treeviz_engine.picture import Cell
@@ -31,6 +32,12 @@ class GridState:
         import numpy as np
 
         return np.array(self.grid, dtype=np.int8)
+
+
+@cache
+def grid_row(first: int, second: int, columns: int, step: int) -> tuple[int, ...]:
+    """A row from each player's stones in it, which lie `step` bits apart. A board has few rows that differ."""
+    return tuple((first >> bit & 1) + 2 * (second >> bit & 1) for bit in range(0, columns * step, step))
 
 
 def grid_text(grid: Grid, symbols: str, mover: int | None = None) -> str:

@@ -17,10 +17,10 @@ _NO_SHARING: Final = 2  # later versions of marshal write equal values different
 
 def mixed(key: i64, more: i64) -> i64:
     """The key of a pair of numbers, neither of them negative."""
-    return i64(_scrambled(_scrambled(u64(key)) ^ u64(more)))
+    return i64(scrambled(scrambled(u64(key)) ^ u64(more)))
 
 
-def _scrambled(bits: u64) -> u64:
+def scrambled(bits: u64) -> u64:
     """A permutation of the 63-bit numbers."""
     bits = ((bits ^ bits >> 31) * _ODD_MULTIPLIER + _ODD_OFFSET) & _63_BITS
     bits = (bits ^ bits >> 29) * _ODD_MULTIPLIER & _63_BITS

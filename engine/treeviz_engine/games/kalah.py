@@ -2,8 +2,6 @@
 
 # Compiled by mypyc.
 
-from typing import Final
-
 from librt.vecs import vec
 from mypy_extensions import i64
 
@@ -12,9 +10,10 @@ from treeviz_engine.games.hashing import mixed
 from treeviz_engine.games.kalah_board import SIDES, KalahState, kalah_picture, kalah_text, parse_kalah
 from treeviz_engine.picture import Picture
 
-_STORE: Final = 0
-_SEEDS: Final = 1
-_MOBILITY: Final = 2
+
+def weighed(weights: vec[float], store: i64, seeds: i64, mobility: i64) -> float:
+    """Each feature is one side's lead over the other."""
+    return weights[0] * float(store) + weights[1] * float(seeds) + weights[2] * float(mobility)
 
 
 class Kalah(Game):
@@ -102,11 +101,11 @@ class Kalah(Game):
         return float(move + self.pits) if ends_in_store else float(move)
 
     def weigh(self, weights: vec[float], player: i64) -> float:
-        value = weights[_STORE] * float(self._lead(player))
+        seeds = self._seeds_on_side(player) - self._seeds_on_side(1 - player)
+        mobility: i64 = 0
         for pit in range(self.pits):
-            own, other = self.seeds_in(player, pit), self.seeds_in(1 - player, pit)
-            value += weights[_SEEDS] * float(own - other) + weights[_MOBILITY] * float(min(own, 1) - min(other, 1))
-        return value
+            mobility += min(self.seeds_in(player, pit), 1) - min(self.seeds_in(1 - player, pit), 1)
+        return weighed(weights, self._lead(player), seeds, mobility)
 
     def set_position(self, text: str) -> None:
         holes, self.turn = parse_kalah(text, self.pits)

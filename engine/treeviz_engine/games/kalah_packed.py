@@ -14,11 +14,12 @@ from typing import Final, final
 
 from librt.random import Random
 from librt.vecs import extend, vec
-from mypy_extensions import i64, u8
+from mypy_extensions import i64, u8, u64
 
 from treeviz_engine.game import FIRST, MoveList
-from treeviz_engine.games.hashing import mixed
-from treeviz_engine.games.kalah import Kalah
+from treeviz_engine.games.bits import count_bits
+from treeviz_engine.games.hashing import mixed, scrambled
+from treeviz_engine.games.kalah import Kalah, weighed
 from treeviz_engine.spec import Spec
 from treeviz_traces.errors import TreevizError
 
@@ -29,9 +30,8 @@ _LOW_BITS: Final = 0x7F_7F7F_7F7F_7F7F  # of each pit's byte
 _HIGH_BITS: Final = 0x80_8080_8080_8080
 _GATHER: Final = 0x2_0408_1020_4081  # multiplying by it lines the high bits up, from bit 56
 _PIT_SETS: Final = 128
-_DICE_BITS: Final = 15  # four throws are cut from one random number, under a 1 that shows when they are used up
-_DICE_SIDES: Final = 1 << _DICE_BITS
-_THROWS_LEFT: Final = 1 << 4 * _DICE_BITS
+_DICE_SIDES: Final = 1 << 60
+_SHIFT: Final = 0x3F  # six bits hold the place of a hole's byte
 _ELSEWHERE: Final = 63  # the last seed fell on the other side
 
 
@@ -72,8 +72,8 @@ class PackedKalah(Kalah):
         self.can_weigh_after = True
         self._sowings: Final[vec[i64]] = _sowings(pits)
         self._draws: Final[vec[u8]] = _draws(pits)
-        self._store_shift: i64 = 8 * pits
-        self._all_pits: i64 = (1 << self._store_shift) - 1
+        self._store_shift: Final[i64] = 8 * pits
+        self._all_pits: Final[i64] = (1 << self._store_shift) - 1
         self._own: i64 = seeds * (self._all_pits // _BYTE)
         self._other: i64 = self._own
         self._saved = vec[i64]([0] * 192)  # `own` and `other` before each move; `other` is inverted on North's turn
@@ -105,8 +105,8 @@ class PackedKalah(Kalah):
         own, other, turn, size = self._own, self._other, self.turn, self._saved_size
         if size == len(self._saved):
             self._make_room()
-        saved = self._saved
-        saved[size], saved[size + 1] = own, other ^ -turn
+        self._saved[size] = own
+        self._saved[size + 1] = other ^ -turn
         self._saved_size = size + 2
         self._own, self._other, self.turn = self._sown(own, other, turn, move)
 
@@ -120,52 +120,60 @@ class PackedKalah(Kalah):
         return mixed(mixed(self.turn, self._own), self._other)
 
     def weigh(self, weights: vec[float], player: i64) -> float:
-        if weights[1] != 0.0 or weights[2] != 0.0:
-            return super().weigh(weights, player)
-        return weights[0] * self._store_lead(self._own, self._other, player == self.turn)
+        side, other = (self._own, self._other) if player == self.turn else (self._other, self._own)
+        return self._weighed(weights, side, other)
 
     def weigh_after(self, move: i64, weights: vec[float], player: i64) -> float:
         own, other, turn = self._sown(self._own, self._other, self.turn, move)
-        if turn == self.turn or self._has_ended(own, other) or weights[1] != 0.0 or weights[2] != 0.0:
+        if turn == self.turn or self._has_ended(own, other):
             return nan
-        return weights[0] * self._store_lead(own, other, player == turn)
+        if player != turn:
+            own, other = other, own
+        if weights[1] == 0.0 and weights[2] == 0.0:
+            return weights[0] * float(self._store_lead(own, other))
+        return self._weighed(weights, own, other)
 
     def rollout(self, random: Random) -> float:
         """It stops once a store holds over half of the seeds, so only the sign of the result is final."""
         own, other, turn = self._own, self._other, self.turn
         majority = (_sum_of_bytes(own + other) // 2 + 1) << self._store_shift
-        dice, throws = i64(0), i64(len(self._draws)) // _PIT_SETS
+        dice, throws = u64(random.randrange(_DICE_SIDES)), i64(len(self._draws)) // _PIT_SETS
         while not self._has_ended(own, other) and own < majority and other < majority:
-            if dice < _DICE_SIDES:
-                dice = _THROWS_LEFT | random.randrange(_THROWS_LEFT)
-            throw = (dice & _DICE_SIDES - 1) * throws >> _DICE_BITS
-            dice >>= _DICE_BITS
+            dice = scrambled(dice)  # far cheaper than a new random number
+            throw = i64(dice >> 31) * throws >> 32
             own, other, turn = self._sown(own, other, turn, i64(self._draws[throw * _PIT_SETS + _holding_seeds(own)]))
         return _margin(own, other, turn)
 
     def _has_ended(self, own: i64, other: i64) -> bool:
         return own & self._all_pits == 0 or other & self._all_pits == 0
 
-    def _store_lead(self, own: i64, other: i64, is_for_mover: bool) -> float:
-        lead = (own >> self._store_shift) - (other >> self._store_shift)
-        return float(lead if is_for_mover else -lead)
+    def _weighed(self, weights: vec[float], side: i64, other: i64) -> float:
+        pits, other_pits = side & self._all_pits, other & self._all_pits
+        seeds = _sum_of_bytes(pits) - _sum_of_bytes(other_pits)
+        mobility = count_bits(_holding_seeds(pits)) - count_bits(_holding_seeds(other_pits))
+        return weighed(weights, self._store_lead(side, other), seeds, mobility)
+
+    def _store_lead(self, side: i64, other: i64) -> i64:
+        return (side >> self._store_shift) - (other >> self._store_shift)
 
     def _sown(self, own: i64, other: i64, turn: i64, pit: i64) -> tuple[i64, i64, i64]:
-        """`own`, `other` and `turn` after the move."""
+        """`own`, `other` and `turn` after the move. Masks stand in for branches, which the CPU would often misguess."""
         row = 2 * (pit << 8 | own >> 8 * pit & _BYTE)
         own += self._sowings[row]
         theirs = self._sowings[row + 1]
         other += theirs >> 6
-        last = theirs & 0x3F
-        if last == self._store_shift:
-            return own, other, turn
-        opposite = self._store_shift - 8 - last
-        if last != _ELSEWHERE and own >> last & _BYTE == 1:
-            taken = other >> opposite & _BYTE
-            if taken:
-                own += ((taken + 1) << self._store_shift) - (1 << last)
-                other -= taken << opposite
-        return other, own, 1 - turn
+        last = theirs & _SHIFT
+        opposite = (self._store_shift - 8 - last) & _SHIFT
+
+        ends_alone = i64((own & self._all_pits) >> last & _BYTE == 1)
+        taken = other >> opposite & _BYTE & -ends_alone
+        taker = i64(taken != 0)
+        own += ((taken + taker) << self._store_shift) - (taker << last)
+        other -= taken << opposite
+
+        passes = i64(last != self._store_shift)
+        swap = (own ^ other) & -passes
+        return own ^ swap, other ^ swap, turn ^ passes
 
     def _make_room(self) -> None:
         self._saved = extend(self._saved, self._saved[:])

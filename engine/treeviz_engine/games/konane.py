@@ -17,7 +17,7 @@ from mypy_extensions import i64, u64
 
 from treeviz_engine.game import FIRST, Game, MoveList
 from treeviz_engine.games.bits import count_bits
-from treeviz_engine.games.grid import Grid, GridState, grid_cells, grid_text, parse_grid
+from treeviz_engine.games.grid import Grid, GridState, grid_cells, grid_row, grid_text, parse_grid
 from treeviz_engine.games.hashing import mixed
 from treeviz_engine.picture import Click, Picture
 from treeviz_engine.spec import Spec
@@ -27,6 +27,7 @@ _SYMBOLS: Final = "BW"
 _UP: Final = 0
 _RIGHT: Final = 1
 _DOWN: Final = 2
+_LEFT: Final = 3
 _TOP_ROW: Final[u64] = 0xFF
 _LEFT_COLUMN: Final[u64] = 0x0101_0101_0101_0101
 _BUT_RIGHT_COLUMN: Final[u64] = 0x7F7F_7F7F_7F7F_7F7F
@@ -84,11 +85,10 @@ class Konane(Game):
             rest = stones & (stones - 1)
             stone, stones = stones ^ rest, rest
             start = _count(stone - 1)
-            for direction in range(i64(4)):
-                landing = self._jump(stone, self._other, direction)
-                while landing:
-                    moves.add(64 * start + _count(landing - 1))
-                    landing = self._jump(landing, self._other, direction)
+            self._add_jumps(moves, stone, start, _UP, -16)
+            self._add_jumps(moves, stone, start, _RIGHT, 2)
+            self._add_jumps(moves, stone, start, _DOWN, 16)
+            self._add_jumps(moves, stone, start, _LEFT, -2)
 
     def play(self, move: i64) -> None:
         self._toggle(move)
@@ -178,6 +178,12 @@ class Konane(Game):
         cells = [8 * r + c for r, c in around if 0 <= r < size and 0 <= c < size]
         return sorted(cells) if row == column == 0 else cells
 
+    def _add_jumps(self, moves: MoveList, stone: u64, start: i64, direction: i64, cells_a_jump: i64) -> None:
+        end = start
+        while stone := self._jump(stone, self._other, direction):
+            end += cells_a_jump
+            moves.add(64 * start + end)
+
     def _jump(self, stones: u64, enemies: u64, direction: i64) -> u64:
         """Where these stones land after one jump."""
         return _step(_step(stones, direction) & enemies, direction) & self._empty
@@ -200,7 +206,7 @@ class Konane(Game):
     def _toggle(self, move: i64) -> None:
         """Move the mover's stone and lift what it jumps. Doing it again puts them back."""
         low, high = min(move >> 6, move & 63), max(move >> 6, move & 63)
-        stride: i64 = 8 if high - low >= 8 else 1
+        stride = i64(8) if high - low >= 8 else i64(1)
         moved, jumped = _bit(low) | _bit(high), u64(0)
         while low < high:
             jumped |= _bit(low + stride)
@@ -215,10 +221,8 @@ class Konane(Game):
         return 9 * (self.size - 1) - cell if symmetry & 2 else cell
 
     def _grid(self) -> Grid:
-        return tuple([self._row(row) for row in range(self.size)])
-
-    def _row(self, row: i64) -> tuple[int, ...]:
-        return tuple([0 if self._empty & _bit(8 * row + at) else 1 + (row + at) % 2 for at in range(self.size)])
+        black, white = (self._own, self._other) if self._turn == FIRST else (self._other, self._own)
+        return tuple([grid_row(_row(black, row), _row(white, row), self.size, 1) for row in range(self.size)])
 
     def _set_grid(self, grid: Grid, turn: i64) -> None:
         cells = [0, 0, 0]  # empty, Black, White
@@ -230,6 +234,10 @@ class Konane(Game):
 
 def _count(cells: u64) -> i64:
     return count_bits(i64(cells >> 1)) + i64(cells & 1)
+
+
+def _row(cells: u64, row: i64) -> i64:
+    return i64(cells >> u64(8 * row) & _TOP_ROW)
 
 
 def _bit(cell: i64) -> u64:

@@ -30,7 +30,10 @@ def _has_three(marks: i64) -> bool:
 
 
 def _count_open_lines(own: i64, other: i64, least: i64) -> i64:
-    return sum(line & other == 0 and count_bits(line & own) >= least for line in _LINES)
+    lines: i64 = 0
+    for line in _LINES:
+        lines += i64(line & other == 0) & i64(count_bits(line & own) >= least)
+    return lines
 
 
 @final

@@ -18,6 +18,7 @@ except ImportError:
 
 _MATERIAL = {"pawns": 100.0, "knights": 320.0, "bishops": 330.0, "rooks": 500.0, "queens": 900.0}
 _MIDDLE = 0x0000_3C3C_3C3C_0000  # c3 to f6
+_EMPTY_SQUARES = {ord(str(run)): "." * run for run in range(1, 9)}
 _FEN = re.compile(r"(?:[1-8a-zA-Z]+/){7}[^\n\"']*")
 
 
@@ -116,7 +117,7 @@ class Chess(Game):
 
     def text(self) -> str:
         fen = self._board.fen()
-        ranks = re.sub(r"\d", lambda run: "." * int(run[0]), fen.partition(" ")[0]).split("/")
+        ranks = fen.partition(" ")[0].translate(_EMPTY_SQUARES).split("/")
         return "\n".join([*map(" ".join, ranks), fen])
 
     def picture(self) -> Picture:

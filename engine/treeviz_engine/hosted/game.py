@@ -29,12 +29,12 @@ class HostedGame(Game):
     def __init__(self) -> None:
         super().__init__()
         self.is_built_in = False
-        self._codes: dict[object, int] = {}
-        self._moves: list[object] = []
+        self._codes: Final[dict[object, int]] = {}
+        self._moves: Final[list[object]] = []
         self._names: list[str] = []
         self._offered: dict[int, object] | None = None  # this position's moves, of those that go by name
-        self._earlier_offers: list[dict[int, object] | None] = []
-        self._line: list[object] = []
+        self._earlier_offers: Final[list[dict[int, object] | None]] = []
+        self._line: Final[list[object]] = []
 
     def given_moves(self) -> Any:
         """The legal moves, as the game's own objects."""

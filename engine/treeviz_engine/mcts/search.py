@@ -139,9 +139,9 @@ class MonteCarlo:
                 if child.visits == 0:
                     return child
         bonus = self._exploration * self._rewards.spread * self._root_of_log(parent.visits)
-        best, best_score = i64(0), -inf
+        best, best_score, solves = i64(0), -inf, self._solves
         for index in range(len(children)):
-            if self._solves and self._is_lost(children[index], sign):
+            if solves and self._is_lost(children[index], sign):
                 continue
             score = sign * children[index].mean + bonus * children[index].uncertainty
             best = index if score > best_score else best  # no branch, which could not be predicted

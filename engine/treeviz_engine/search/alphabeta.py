@@ -122,7 +122,8 @@ class AlphaBeta:
         self.log.enter(side, given_alpha, given_beta, depth, stand_pat)
         if side == CHANCE:
             return self._average(first, mover, depth, ply, given_alpha, given_beta)
-        if self._ordering.is_on:
+        is_ordered, scouts = self._ordering.is_on, self._scouts
+        if is_ordered:
             self._ordering.arrange(first, side, depth, ply, table_move)
 
         alpha, beta = given_alpha, given_beta
@@ -131,8 +132,8 @@ class AlphaBeta:
             best, best_move, reason = stand_pat, UNKNOWN_MOVE, STAND_PAT
             alpha, beta = self.rules.narrowed(side, best, alpha, beta)
         for index in range(first, self._moves.size):
-            move, marks = self._moves.items[index], self._ordering.mark(index)
-            if self._scouts and index > first:
+            move, marks = self._moves.items[index], self._ordering.mark(index) if is_ordered else i64(0)
+            if scouts and index > first:
                 value = self._scout(move, marks, mover, depth, ply, alpha, beta)
             else:
                 value = self._try_move(move, marks, mover, depth, ply, alpha, beta)
@@ -142,7 +143,8 @@ class AlphaBeta:
                 if self.rules.is_closed(alpha, beta):
                     reason = CUTOFF
                     self.log.cutoff(self._moves, index + 1, alpha, beta)
-                    self._ordering.note_cutoff(move, side, depth, ply)
+                    if is_ordered:
+                        self._ordering.note_cutoff(move, side, depth, ply)
                     break
         self._moves.size = first
 

@@ -23,7 +23,7 @@ class AlphaBetaAgent(Agent):
 
     def __init__(self, spec: Spec, game: Game) -> None:
         self.evaluation = read_evaluation(spec, game)
-        has_evaluation = spec.given("eval") is not None or next(iter(game.evaluations)) != "zero"
+        has_evaluation = spec.given("eval") is not None or game.has_evaluation
         usual_depth = _BUILT_IN_DEPTH if game.is_built_in else _PYTHON_DEPTH
         self.settings = read_settings(spec, game, usual_depth if has_evaluation and not game.is_small else TO_THE_END)
         self.is_repeatable = self.settings.seconds is None and isinstance(self.evaluation, WeightedSum)

@@ -110,6 +110,9 @@ class SearchLog:
     def _label_of(self, writer: EventWriter, move: i64) -> i64:
         if move < len(self._labels) and self._labels[move]:
             return self._labels[move] - 1
+        return self._learn_label(writer, move)
+
+    def _learn_label(self, writer: EventWriter, move: i64) -> i64:
         label = writer.label(self._game.move_name(move))
         if self._game.has_fixed_move_names:
             if move >= len(self._labels):

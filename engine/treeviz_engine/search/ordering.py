@@ -70,7 +70,7 @@ class Ordering:
 
     def mark(self, index: i64) -> i64:
         """Why the move at `index` was tried early."""
-        return self._marks[index] if self.is_on else i64(0)
+        return self._marks[index]
 
     def note_cutoff(self, move: i64, side: i64, depth: i64, ply: i64) -> None:
         if self._by_killers:
