@@ -16,7 +16,7 @@ from librt.random import Random
 from librt.vecs import extend, vec
 from mypy_extensions import i64, u8, u64
 
-from treeviz_engine.game import FIRST, MoveList
+from treeviz_engine.game import MoveList
 from treeviz_engine.games.bits import count_bits
 from treeviz_engine.games.hashing import mixed, scrambled
 from treeviz_engine.games.kalah import Kalah, weighed
@@ -105,8 +105,8 @@ class PackedKalah(Kalah):
         own, other, turn, size = self._own, self._other, self.turn, self._saved_size
         if size == len(self._saved):
             self._make_room()
-        self._saved[size] = own
-        self._saved[size + 1] = other ^ -turn
+        saved = self._saved
+        saved[size], saved[size + 1] = own, other ^ -turn
         self._saved_size = size + 2
         self._own, self._other, self.turn = self._sown(own, other, turn, move)
 
@@ -185,8 +185,8 @@ def _holding_seeds(side: i64) -> i64:
 
 
 def _margin(own: i64, other: i64, turn: i64) -> float:
-    lead = _sum_of_bytes(own) - _sum_of_bytes(other)
-    return float(lead if turn == FIRST else -lead)
+    """For FIRST, whose turn is 0."""
+    return float((_sum_of_bytes(own) - _sum_of_bytes(other)) * (1 - 2 * turn))
 
 
 def _sum_of_bytes(word: i64) -> i64:

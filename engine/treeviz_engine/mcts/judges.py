@@ -32,7 +32,7 @@ class Rewards:
 
     def of_outcome(self, outcome: float) -> float:
         if not self.are_margins:
-            return self.win if outcome > 0.0 else -self.win if outcome < 0.0 else 0.0
+            return self.win * float(i64(outcome > 0.0) - i64(outcome < 0.0))  # a branch here would be a coin toss
         if not isfinite(outcome):
             raise TreevizError(f"MCTS cannot average a score of {outcome}. Use reward=result.")
         return outcome

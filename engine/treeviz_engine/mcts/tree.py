@@ -40,7 +40,7 @@ class Node:
 
     def sign(self) -> float:
         """What turns a reward to the view of this node's mover."""
-        return -1.0 if self.mover == SECOND else 1.0
+        return float(1 - 2 * i64(self.mover == SECOND))
 
     def is_proven(self) -> bool:
         return self.proof_plies != _UNPROVEN

@@ -63,18 +63,14 @@ class SearchLog:
 
     def enter(self, side: i64, alpha: float, beta: float, depth: i64, stand_pat: float) -> None:
         self._opened += 1
-        writer = self._writer
-        if writer is not None:
-            self._describe_position(writer)
-            writer.enter(self._label, side, self._edge(alpha), self._edge(beta), depth, self._marks, stand_pat)
+        if self.is_recording:
+            self._write_enter(side, alpha, beta, depth, stand_pat)
 
     def cutoff(self, moves: MoveList, first_skipped: i64, alpha: float, beta: float) -> None:
         self._cutoffs += 1
         self._pruned += moves.size - first_skipped
-        writer = self._writer
-        if writer is not None:
-            for index in range(first_skipped, moves.size):
-                writer.pruned(self._label_of(writer, moves.items[index]), alpha, beta, CUTOFF)
+        if self.is_recording:
+            self._write_pruned(moves, first_skipped, alpha, beta)
 
     def exit(self, best_move: i64, value: float, alpha: float, beta: float, bound: i64, reason: i64) -> None:
         writer = self._writer
@@ -89,6 +85,18 @@ class SearchLog:
         writer = self._writer
         while writer is not None and writer.ply:
             writer.exit(UNKNOWN_MOVE, UNKNOWN, UNKNOWN, UNKNOWN, NO_BOUND, ABORTED, 0)
+
+    def _write_enter(self, side: i64, alpha: float, beta: float, depth: i64, stand_pat: float) -> None:
+        writer = self._writer
+        if writer is not None:
+            self._describe_position(writer)
+            writer.enter(self._label, side, self._edge(alpha), self._edge(beta), depth, self._marks, stand_pat)
+
+    def _write_pruned(self, moves: MoveList, first_skipped: i64, alpha: float, beta: float) -> None:
+        writer = self._writer
+        if writer is not None:
+            for index in range(first_skipped, moves.size):
+                writer.pruned(self._label_of(writer, moves.items[index]), alpha, beta, CUTOFF)
 
     def _write_leaf(self, value: float, alpha: float, beta: float, depth: i64, bound: i64, reason: i64) -> None:
         writer = self._writer
