@@ -46,6 +46,7 @@ class Answers:
             if isinstance(loop.iterable, ast.Name):
                 names.add(loop.iterable.id)
             self._origins |= dict.fromkeys(names, Origin.ITEM)
+        self._origins |= dict.fromkeys(flow.scored, Origin.ITEM | Origin.RESULT)
         for _ in range(4):
             for binding in flow.bindings:
                 origin = self.origin(binding.value)
@@ -136,11 +137,26 @@ class Answers:
                 continue
             if binding.node not in flow.loops and self._holds_choice(binding):
                 found.append(binding.name)
+        found += self._fronts()
         outlived = [name for name in found if "." in name or name not in function.local_names]
         return [
             name
             for name in dict.fromkeys(outlived or found)
             if "." not in name or first_name(name) not in self._item_names
+        ]
+
+    def _fronts(self) -> list[str]:
+        """`moves[0]`, where each better move is put first in a list, and the first of that list is returned."""
+        flow, loops = self._flow, within(loop.whole for loop in self._unit.loops)
+        returns = within(node for node in flow.nodes if isinstance(node, ast.Return))
+        returned = {ast.unparse(node) for node in returns if isinstance(node, ast.Subscript)}
+        return [
+            f"{binding.name}[0]"
+            for binding in flow.bindings
+            if isinstance(binding.node, ast.Call) and binding.node in loops and f"{binding.name}[0]" in returned
+            if called_name(binding.node) == "insert" and constant_number(binding.node.args[0]) == 0
+            if self.origin(binding.value) == Origin.ITEM
+            if any(flow.carries(guard.test) for guard in flow.guards(binding.node))
         ]
 
     def _converted(self) -> set[str]:

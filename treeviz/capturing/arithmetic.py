@@ -189,6 +189,9 @@ class Arithmetic:
                         found.append(other)
             elif isinstance(node, ast.Call) and node not in flow.results and node not in flow.choices:
                 is_plain = called_name(node) in _HARMLESS_CALLS | _SUMS or elements(node) is not None
+                is_plain = is_plain or (
+                    called_name(node) == "map" and any(loop.whole is node for loop in self._unit.loops)
+                )
                 if not is_plain and any(self._is_best(argument) for argument in node.args):
                     found += [] if called_name(node) in ("index", "choice", "get") else [node]
         return found

@@ -10,6 +10,7 @@ from treeviz.capturing.sides import BACKUP, votes
 from treeviz.capturing.syntax import (
     arguments,
     called_name,
+    end,
     ends_in_jump,
     first_name,
     is_minus,
@@ -166,6 +167,18 @@ def _fetched_move(unit: Unit, loop: Loop, call: ast.Call, offered: set[str]) -> 
             is_fetch = isinstance(value, ast.Subscript) or called_name(value) in ("pop", "popleft", "next")
             if is_fetch and isinstance(target, ast.Name) and (target.id in offered or "move" in target.id):
                 return target.id
+    return _indexed_move(loop, call, offered)
+
+
+def _indexed_move(loop: Loop, call: ast.Call, offered: set[str]) -> str:
+    """`moves[i]` in a loop over `range(len(moves))` that plays `moves[i]` and keeps it as its choice."""
+    if loop.target is None or loop.iterable is None:
+        return ""
+    for node in ast.walk(loop.node):
+        if isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Name) and start(node) < end(call):
+            is_whole = ast.unparse(loop.iterable) == f"range(len({ast.unparse(node.value)}))"
+            if is_whole and node.slice.id == place(loop.target) and mentions(node) <= offered:
+                return ast.unparse(node)
     return ""
 
 

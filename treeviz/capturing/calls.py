@@ -87,7 +87,7 @@ class Routine:
         self.has_no_extra_turns = False
         self.is_irregular = False  # its sides and signs do not simply alternate
         self.null_low, self.null_high = -1.0, 0.0  # a null window, from its one number
-        self.renames_moves = False  # it has answered with another name than its loop's item
+        self.renames_moves: bool = plan.scores_items  # it has answered with another name than its loop's item
 
 
 @final

@@ -9,7 +9,7 @@ from treeviz.capturing.flow import Flow, applied_function
 from treeviz.capturing.parameters import assign_roles
 from treeviz.capturing.plan import DRIVER, ROOT_LOOP, SEARCH
 from treeviz.capturing.project import Function, Project
-from treeviz.capturing.sides import votes
+from treeviz.capturing.sides import BACKUP, side_tests, votes
 from treeviz.capturing.starters import drives, passes_result_on, regions, root_loops
 from treeviz.capturing.syntax import (
     called_name,
@@ -108,7 +108,7 @@ class Discovery:
             unit.is_borrowed = len(units) > 1 and (unit.function.is_generator or _only_collects(unit))
         family = list(units.values())
         assign_roles(family, self._roles)
-        is_negamax = any(_negates(unit) for unit in family)
+        is_negamax = _is_negamax(family)
         for unit in family:
             unit.is_negamax = is_negamax
         is_called_for = is_wanted or not self._wanted or any(unit.roles.window for unit in family)
@@ -205,6 +205,17 @@ def _only_collects(unit: Unit) -> bool:
 def _negates(unit: Unit) -> bool:
     arithmetic = Arithmetic(unit)
     return any(map(arithmetic.negates, unit.callees)) or bool(arithmetic.conditional_negations())
+
+
+def _is_negamax(family: list[Unit]) -> bool:
+    """A minus at only some calls of a search that takes both maxima and minima is a stray one."""
+    weights = {vote for unit in family for vote in votes(unit.flow).values()}
+    negations = [Arithmetic(unit).negates(call) for unit in family for call in unit.callees if unit.move_loops[call]]
+    has_both_sides = (
+        any(side_tests(unit.flow, False) for unit in family) or sum(bool(unit.loops) for unit in family) == 2
+    )
+    is_stray = {BACKUP, -BACKUP} <= weights and has_both_sides and sorted(negations) == [False, True]
+    return any(map(_negates, family)) and not is_stray
 
 
 def _is_game_search(family: list[Unit]) -> bool:

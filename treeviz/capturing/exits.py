@@ -78,6 +78,7 @@ class Exits:
         self._unit, self._evidence = unit, evidence
         self._flow = flow = unit.flow
         self._side_tests = {ast.dump(test) for test in side_tests}
+        self._side_names = {name for test in side_tests for name in mentions(test)}
         self._window = set(unit.roles.window)
         self._signals = {
             binding.name
@@ -151,7 +152,7 @@ class Exits:
         """The statements that let an evaluation of the position itself compete with the moves, each with its name."""
         flow = self._flow
         for binding in self._early_bindings():
-            if binding.name not in flow.valued | self._window or binding.collects:
+            if binding.name not in flow.valued | self._window or binding.collects or self._caps_value(binding):
                 continue
             if binding.name in flow.fresh and not self._keeps_best(binding.name):
                 continue  # a scratch variable, which the first child's value replaces
@@ -161,6 +162,19 @@ class Exits:
                 yield flow.statement(guards[-1] if guards else binding.node), names[0]
             elif self._evaluates(binding.value) and "." not in binding.name:
                 yield flow.statement(binding.node), binding.name
+
+    def _caps_value(self, binding: Binding) -> bool:
+        """Whether it moves the end of the window that the mover's own values never move, as the best possible does."""
+        flow = self._flow
+        if binding.name not in self._window:
+            return False
+        if self._unit.is_negamax:
+            return binding.name == self._unit.roles.beta
+        if self._side_names:
+            tests = [node.test for node in flow.nodes if isinstance(node, ast.If) and start(node) < start(binding.node)]
+            tests += [node.test for node in ast.walk(binding.node) if isinstance(node, ast.IfExp)]
+            return all(self._side_names.isdisjoint(mentions(test)) for test in tests)
+        return binding.name not in flow.carriers and not self._window.isdisjoint(flow.carriers)
 
     def _keeps_best(self, name: str) -> bool:
         flow = self._flow

@@ -1,18 +1,25 @@
 """What is known only of a search's functions together: its tables and clocks, and which side each plays."""
 
+import ast
+import re
+
 from treeviz.capturing.arithmetic import Arithmetic
 from treeviz.capturing.effects import Effects
 from treeviz.capturing.exits import Evidence
 from treeviz.capturing.plan import (
     DRIVER,
     NO_SIDE,
+    ROOT_LOOP,
     SEARCH,
 )
 from treeviz.capturing.project import Project
 from treeviz.capturing.sides import BACKUP, side_tests, votes
-from treeviz.capturing.syntax import first_name
+from treeviz.capturing.syntax import constant_number, first_name, is_not, mentions, place
+from treeviz.capturing.undoing import undo_function
 from treeviz.capturing.unit import Unit
 from treeviz_traces.vocabulary import CHANCE, MAX, MIN
+
+_PLAYER_NAME = re.compile(r"player|turn|side|maximi[sz]", re.IGNORECASE)
 
 
 class Family:
@@ -24,6 +31,7 @@ class Family:
         handed_over = [unit for unit in reached if unit not in units and unit.kind == SEARCH]
         self.effects = Effects(project, [*units, *handed_over])
         self.evidence = Evidence(units, self.effects)
+        self.undo = undo_function(project, [*units, *handed_over], self.effects)
         self.arithmetic = {unit: Arithmetic(unit) for unit in units}
         self.compares_values = any(
             unit.flow.choices or each.is_boolean or each.sums
@@ -32,7 +40,12 @@ class Family:
         ) or all(unit.kind != SEARCH for unit in units)
         self.tests = {unit: [] if self._negates(unit) else side_tests(unit.flow, False) for unit in units}
         self.sides = {unit: self._fixed_side(unit) for unit in units}
+        self.unheeded_flags: dict[Unit, str] = {}  # parameters that say who moves, though no choice asks
         self._find_second_player()
+        for unit in units:
+            if self._has_swapped_branches(unit):
+                for test in self.tests[unit]:
+                    test.if_true, test.if_false = test.if_false, test.if_true
 
     def side_variables(self) -> dict[Unit, set[str] | None]:
         found: dict[Unit, set[str] | None] = {}
@@ -76,12 +89,65 @@ class Family:
             return
         has_chance = any(self.arithmetic[unit].sums for unit in self.units)
         if len(cycle) == 2 and all(unit.loops for unit in cycle):
-            low, high = sorted(
-                cycle, key=lambda unit: (sum(votes(unit.flow).values()), "min" not in unit.function.name)
-            )
+            low, high = sorted(cycle, key=self._claim_to_maximise)
             self.sides[low], self.sides[high] = MIN, MAX
             return
         for unit in cycle:
             self.tests[unit] = side_tests(unit.flow, True)
-            if self.tests[unit] or not has_chance:
+            if has_chance and not self.tests[unit] and (flag := _unheeded_flag(unit)):
+                self.unheeded_flags[unit] = flag
+            is_named_so = self.sides[unit] == {1: MAX, -1: MIN}.get(_leaning_of_name(unit.function.name))
+            if self.tests[unit] or not (has_chance or is_named_so) or unit in self.unheeded_flags:
                 self.sides[unit] = NO_SIDE
+
+    def _claim_to_maximise(self, unit: Unit) -> tuple[int, ...]:
+        """By its code, then its name, then as the opponent of a root loop; and MAX is mostly written first."""
+        roots = [root for root in self.units if root.kind == ROOT_LOOP]
+        callers = [self.sides[root] for root in roots if any(unit in found for found in root.callees.values())]
+        by_root = callers.count(MIN) - callers.count(MAX)
+        line = getattr(unit.function.node, "lineno", 0)
+        return sum(votes(unit.flow).values()), _leaning_of_name(unit.function.name), by_root, -line
+
+    def _has_swapped_branches(self, unit: Unit) -> bool:
+        """Whether a flag's name and a root loop's call agree on which branch is MAX's, and the code has the other."""
+        tests = self.tests[unit]
+        if len({ast.dump(test.test) for test in tests}) != 1 or not isinstance(tests[0].test, ast.Name):
+            return False
+        flag, if_true, if_false = tests[0].test.id, tests[0].if_true, tests[0].if_false
+        if (if_true, if_false) != {1: (MIN, MAX), -1: (MAX, MIN)}.get(_leaning_of_name(flag)):
+            return False
+        return any(
+            self.sides[root] == (if_true if argument.value else if_false)
+            for root in self.units
+            for call in root.callees
+            if root.kind == ROOT_LOOP and root.move_loops[call] and len(root.callees) == 1
+            for callee, parameter, argument in root.handed(call)
+            if callee is unit and parameter == flag and isinstance(argument, ast.Constant)
+        )
+
+
+def _leaning_of_name(name: str) -> int:
+    name = re.sub(r"(mini?|nega)_?max", "", name.lower())
+    return ("max" in name) - ("min" in name)
+
+
+def _unheeded_flag(unit: Unit) -> str:
+    """The turn in a game of chance for two, if neither the choice nor the kind of node depends on it.
+
+    A game for one has no such flag: one that some calls flip and others hand on, and that is named like a turn or
+    decides between a win and a loss.
+    """
+    flow = unit.flow
+    handed = [(parameter, argument) for call in unit.callees for _, parameter, argument in unit.handed(call)]
+    flipped = {name for name, argument in handed if is_not(argument) and mentions(argument) == {name}}
+    kept = {name for name, argument in handed if place(argument) == name}
+    returns = [node for node in flow.nodes if isinstance(node, ast.Return) and node.value]
+    late = [*flow.choices, *(node for node in returns if flow.carries(node))]
+    late += [guard.test for node in [*late, *unit.callees] for guard in flow.guards(node)]
+    late += [node.test for node in flow.nodes if isinstance(node, ast.If) and flow.has_result(node)]
+    for flag in sorted(flipped & kept - {name for node in late for name in flow.sources(node)}):
+        decided = [node for node in returns if any(flag in mentions(guard.test) for guard in flow.guards(node))]
+        outcomes = [constant_number(node.value) or 0 for node in decided if node.value]
+        if _PLAYER_NAME.search(flag) or min(outcomes, default=0) < 0 < max(outcomes, default=0):
+            return flag
+    return ""

@@ -68,6 +68,8 @@ class Flow:
             for binding in _pair(loop.target, loop.iterable, loop.node, unpack=False)
         ]
         every += [binding for call in self.results for binding in self._left_on_argument(call, every)]
+        self.scored = {holder: binding for binding in every for holder in self._holders(binding, every)}
+        every += self._scores_read_again()
         self.stores = [binding for binding in every if self._is_store(binding)]
         self.bindings = [binding for binding in every if not self._is_store(binding)]
         self.carriers = self.spread(set(), self.has_result)
@@ -140,6 +142,27 @@ class Flow:
             for node in self.nodes:
                 if isinstance(node, ast.Attribute) and node.attr in own and place(node.value) in subjects:
                     yield Binding(place(node), call, call, node)
+
+    def _holders(self, binding: Binding, bindings: list[Binding]) -> Iterator[str]:
+        """For `move.score = search(...)`, the lists that `move` comes from or is put in."""
+        if not self.results or isinstance(binding.target, ast.Name) or binding.node in self.results:
+            return
+        results = {other.name for other in bindings if self.has_result(other.value)}
+        if self.has_result(binding.value) or not results.isdisjoint(mentions(binding.value)):
+            item = first_name(binding.name)
+            for loop in self.loops_around(binding.node):
+                if loop.target and loop.iterable and place(loop.target) == item and place(loop.iterable):
+                    yield place(loop.iterable)
+            if item != binding.name:
+                yield from (other.name for other in bindings if other.collects and place(other.value) == item)
+
+    def _scores_read_again(self) -> Iterator[Binding]:
+        """In `max(moves, key=lambda other: other.score)`, `other.score` is what `move.score` was given."""
+        for loop in self.loops.values():
+            score = self.scored.get(place(loop.iterable)) if loop.iterable else None
+            if score and isinstance(loop.target, ast.Name) and loop.target.id != first_name(score.name):
+                name = loop.target.id + score.name.removeprefix(first_name(score.name))
+                yield Binding(name, score.target, loop.node, loop.target)
 
     def _is_store(self, binding: Binding) -> bool:
         """An entry in a container that outlives the call, such as a table."""

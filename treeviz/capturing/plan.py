@@ -87,6 +87,16 @@ class Roles:
 
 
 @dataclass
+class Helper:
+    """A function that is not traced, but that a finding may point at."""
+
+    file: str
+    line: int
+    name: str
+    source: dict[int, str]
+
+
+@dataclass
 class Plan:
     """One function, or one root loop inside a function."""
 
@@ -106,6 +116,7 @@ class Plan:
     unordered: frozenset[str] = frozenset()  # lists that items are removed from, and put back in another place
     moved: frozenset[str] = frozenset()  # variables and attributes that the moves change
     has_unseen_state: bool = False  # the moves change a variable that the function cannot reach
+    undo: Helper | None = None  # what takes each move back, if the search never fails to call it
     kept: list[str] = field(default_factory=list)  # variables in which the move is left
     sites: list[CallSite] = field(default_factory=list)
     exits: list[Exit] = field(default_factory=list)
@@ -124,5 +135,7 @@ class Plan:
     chooses_move: bool = False
     replaces_on_tie: bool = True
     offers_items: bool = False  # it keeps its best move as the loop gave it
+    scores_items: bool = False  # it writes on its moves, so the one that it returns is not as it was when tried
+    choice_lines: dict[str, int] = field(default_factory=dict)  # see `choosing.choice_lines`
     hands_over_to: set[int] = field(default_factory=set)  # families
     overrides: dict[str, str] = field(default_factory=dict)  # roles that the user gave

@@ -13,6 +13,7 @@ from treeviz.capturing.call_sites import (
     may_keep_turn,
     turns_window,
 )
+from treeviz.capturing.choosing import choice_lines
 from treeviz.capturing.edits import PROBE_NAME, Edits, Rewriter, read
 from treeviz.capturing.exits import Exits
 from treeviz.capturing.family import Family
@@ -29,6 +30,7 @@ from treeviz.capturing.plan import (
     WHOLE,
     CallSite,
     Exit,
+    Helper,
     Plan,
     new_id,
 )
@@ -36,6 +38,7 @@ from treeviz.capturing.project import Function, Project
 from treeviz.capturing.sides import BACKUP, SideTest, votes
 from treeviz.capturing.syntax import JUMPS, alternatives, end, last_name, mentions, place, start, within
 from treeviz.capturing.unit import Unit
+from treeviz_traces.vocabulary import MAX, MIN
 
 _PLAIN_DECORATORS = {"staticmethod", "classmethod"}
 _CONTEXT_LINES = 2
@@ -55,8 +58,7 @@ class Planner:
             for number, loop in enumerate(self._stoppable_loops())
         }
         function = unit.function
-        first, last = _span(unit.region or function.node, len(function.module.lines))
-        source = {line: function.module.lines[line - 1] for line in range(first, last + 1)}
+        source = _source(function, unit.region or function.node)
         line = start(unit.region or function.node)[0]
         self.plan = Plan(new_id(), unit.kind, function.module.file, function.qualname, line, unit.family, source)
         self.plan.roles, self.plan.overrides = unit.roles, dict(overrides)
@@ -127,7 +129,8 @@ class Planner:
 
     def _plan_sides(self, tests: list[SideTest]) -> None:
         plan = self.plan
-        plan.side, plan.tests_side = self._family.sides[self.unit], bool(tests)
+        flag = self._family.unheeded_flags.get(self.unit)
+        plan.side, plan.tests_side = self._family.sides[self.unit], bool(tests or flag)
         weights = [weight for weight in votes(self._flow).values() if abs(weight) == BACKUP]
         plan.leans_one_way = bool(weights) and min(weights) > 0 and not self._arithmetic.multiplies_both
         plan.has_value_for_each_player = self._arithmetic.picks_by_player
@@ -135,6 +138,9 @@ class Planner:
         for test in tests:
             if test.test in self._nodes:
                 self.edits.wrap(test.test, "side", test.if_true, test.if_false)
+        if flag:
+            for statement in {self._flow.statement(loop.whole) for loop in self.unit.loops}:
+                self.edits.insert_before(statement, "side", MAX, MIN, read(flag))
         for term in self._nodes.intersection(self._arithmetic.sums):
             self.edits.announce(term, "average")
 
@@ -142,6 +148,7 @@ class Planner:
         unit, plan, edits, exits = self.unit, self.plan, self.edits, self._exits
         targets = {name for loop in unit.loops if loop.target for name in mentions(loop.target)}
         offers = list(self._answers.offers)
+        plan.scores_items, plan.choice_lines = bool(self._flow.scored), choice_lines(unit, self._answers)
         plan.replaces_on_tie = self._answers.may_replace_on_tie()
         plan.offers_items = bool(offers) and all(is_readable(offer) and mentions(offer) <= targets for offer in offers)
         for offer in offers:
@@ -211,6 +218,8 @@ class Planner:
         unit, plan, effects = self.unit, self.plan, self._family.effects
         function = unit.function
         plan.ignored, plan.overwritten, plan.unordered = effects.ignored, effects.overwritten, effects.unordered
+        if undo := self._family.undo:
+            plan.undo = Helper(undo.module.file, start(undo.node)[0], undo.qualname, _source(undo, undo.node))
         written = {
             write.owner for writes in effects.by_moves.values() for write in writes if write.name not in effects.ignored
         }
@@ -356,9 +365,10 @@ def _only_returns(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Return) and not any(isinstance(node, ast.Call) for node in ast.walk(statement))
 
 
-def _span(node: ast.AST, lines: int) -> tuple[int, int]:
-    first, last = getattr(node, "lineno", 1), getattr(node, "end_lineno", lines)
-    return max(1, first - _CONTEXT_LINES), min(lines, last + _CONTEXT_LINES)
+def _source(function: Function, node: ast.AST) -> dict[int, str]:
+    lines = function.module.lines
+    first, last = getattr(node, "lineno", 1) - _CONTEXT_LINES, getattr(node, "end_lineno", len(lines)) + _CONTEXT_LINES
+    return {line: lines[line - 1] for line in range(max(1, first), min(len(lines), last) + 1)}
 
 
 def _listed(names: list[str]) -> str:

@@ -68,6 +68,9 @@ class Searches:
             self._end()
             self._identity, self._started = (root.routine.family, key), root.started
             self._writer.begin_search(self._describe(root.routine))
+            if undo := root.routine.plan.undo:
+                self._writer.add_source(undo.file, undo.source)
+                self._writer.describe_search({"undo_site": [undo.file, undo.line, undo.name]})
             self.used.setdefault(root.routine.family, root.routine)
         self.is_interrupted = False
 
@@ -145,6 +148,9 @@ class Searches:
             "strict": any(routine.is_strict for routine in family),
             "adjusts_by": sorted({kind for routine in family for kind in routine.plan.adjusts_by}),
             "replaces_on_tie": root.plan.replaces_on_tie,
+            "choice_sites": {
+                name: [root.plan.file, line, root.plan.name] for name, line in root.plan.choice_lines.items()
+            },
             "narrows": any(routine.plan.narrows for routine in family),
         }
         return info | ({"convention": "negamax"} if main.is_negamax else {})

@@ -96,7 +96,7 @@ class _Checker:
         for inspector in self._inspectors:
             inspector.end_trace()
         gaps = self._gaps()
-        findings = gather_findings(ledger, self._sites, self._trace.catalogue.sources)
+        findings = gather_findings(ledger, self._sites, self._trace)
         return CheckReport(
             self._trace.name, len(self._selected), self._nodes, findings, gaps, not (has_judged or findings)
         )
@@ -107,6 +107,10 @@ class _Checker:
         ledger.begin_search(search.index, search.info, search.result, search.totals.passes if search.complete else -1)
         ledger.result_move = -1 if search.move is None else self._move_codes.get(search.move, -1)
         ledger.result_site = self._site_code(search.info.get("result_site"))
+        ledger.undo_site = self._site_code(search.info.get("undo_site"))
+        stated = search.info.get("choice_sites")
+        places = stated if isinstance(stated, dict) else {}
+        ledger.choice_sites = {name: self._site_code(place) for name, place in places.items()}
         reader = self._simulations if search.is_mcts else self._walk
         reader.begin_search()
         step = 0

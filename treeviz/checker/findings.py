@@ -4,10 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from treeviz.checker.ledger import ADJUSTING, FORWARD_PRUNING, STANDING_PAT, Account, Ledger, Tally
+from treeviz.checker.ledger import ADJUSTING, CAUSE, FORWARD_PRUNING, STANDING_PAT, Account, Ledger, Tally
 from treeviz.checker.rule import Level
 from treeviz.reporting.wording import counted
+from treeviz_traces.moves import format_moves
 from treeviz_traces.records import Site
+from treeviz_traces.trace import Trace
 
 _LINES_AROUND = 3
 _INFERRED = {
@@ -61,20 +63,22 @@ class NotChecked:
         return f"{self.rule}: {self.reason}." if self.rule else f"{self.reason[:1].upper()}{self.reason[1:]}."
 
 
-def gather_findings(ledger: Ledger, sites: list[Site | None], sources: dict[str, dict[int, str]]) -> list[Finding]:
+def gather_findings(ledger: Ledger, sites: list[Site | None], trace: Trace) -> list[Finding]:
     groups = {account.rule.name: _by_function(account, ledger.techniques, sites) for account in ledger.accounts}
     bits = {account.rule.name: account.bit for account in ledger.accounts}
     findings = []
     for account in ledger.accounts:
         rule = account.rule
         causes = [cause for cause in rule.echo_of if groups[cause]]
+        if any(tally.is_shared for cause in causes for tally in groups[cause].values()):
+            continue
         for function, tally in groups[rule.name].items():
             is_echo = any(
                 rule.level == "advice" or tally.alongside & bits[cause] or (function and function in groups[cause])
                 for cause in causes
             )
             if not is_echo:
-                findings.append(_finding(tally, rule.level, sites[tally.site], sources))
+                findings.append(_finding(tally, rule.level, sites[tally.site], trace))
     return sorted(findings, key=lambda finding: (finding.level != "error", finding.search, finding.step))
 
 
@@ -111,8 +115,18 @@ def _by_function(account: Account, techniques: int, sites: list[Site | None]) ->
     return merged
 
 
-def _finding(tally: Tally, level: Level, site: Site | None, sources: dict[str, dict[int, str]]) -> Finding:
-    lines = sources.get(site.file, {}) if site else {}
+def _evidence(tally: Tally, trace: Trace) -> str:
+    if tally.cause is None:
+        return tally.evidence
+    search, step = tally.cause
+    path = trace.searches[search].node_at(step).path
+    node = f"The node at path {format_moves(path)}" if path else "The root"
+    when = f"step {step}" if search == tally.search else f"step {step} of search {search}"
+    return tally.evidence.replace(CAUSE, f"{node} ({when})")
+
+
+def _finding(tally: Tally, level: Level, site: Site | None, trace: Trace) -> Finding:
+    lines = trace.catalogue.sources.get(site.file, {}) if site else {}
     near = range(site.line - _LINES_AROUND, site.line + _LINES_AROUND + 1) if site else range(0)
     return Finding(
         rule=tally.rule,
@@ -124,7 +138,7 @@ def _finding(tally: Tally, level: Level, site: Site | None, sources: dict[str, d
         file=site.file if site else None,
         line=site.line if site else None,
         function=site.function or None if site else None,
-        evidence=tally.evidence,
+        evidence=_evidence(tally, trace),
         mend=tally.mend,
         source=tuple((line, lines[line]) for line in near if line in lines),
         places=tuple(sorted(set(tally.places))),

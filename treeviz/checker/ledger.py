@@ -24,6 +24,8 @@ HIDDEN_STATE: Final = 1 << 6  # equal keys with different values: the key misses
 REAL_MOVES: Final = 1 << 7  # siblings with different keys
 IMPARTIAL: Final = 1 << 8  # negamax on a game that is the same for both players
 
+CAUSE: Final = "{cause}"  # in evidence, a node that has closed, whose path is looked up if the finding stands
+
 _FIRST_PLACES: Final = 200
 _MOST_PLACES: Final = 10_000
 _MOST_SUSPICIONS: Final = 4096
@@ -47,13 +49,15 @@ class Tally:
         self.is_new = True
         self.evidence = ""
         self.mend = ""
+        self.cause: tuple[int, int] | None = None  # the search and step of the node that CAUSE stands for
+        self.is_shared = False  # its site is a helper of the whole search, so it has echoes in every function
         self.count: i64 = 0
         self.alongside: i64 = 0  # the bits of the rules that had flagged any of the same nodes
         self.places: list[tuple[int, int]] = []
         self._last_search: i64 = -1
 
-    def explain(self, evidence: str, mend: str) -> None:
-        self.evidence, self.mend, self.is_new = evidence, mend, False
+    def explain(self, evidence: str, mend: str, cause: tuple[int, int] | None = None) -> None:
+        self.evidence, self.mend, self.cause, self.is_new = evidence, mend, cause, False
 
     def add_place(self, search: i64, step: i64) -> None:
         if len(self.places) < (_FIRST_PLACES if search == self._last_search else _MOST_PLACES):
@@ -63,7 +67,7 @@ class Tally:
     def absorb(self, other: "Tally") -> None:
         if (other.search, other.step) < (self.search, self.step) and other.unless == self.unless:
             self.site, self.search, self.step, self.path = other.site, other.search, other.step, other.path
-            self.explain(other.evidence, other.mend)
+            self.explain(other.evidence, other.mend, other.cause)
         self.count += other.count
         self.alongside |= other.alongside
         for search, step in other.places:
@@ -122,6 +126,8 @@ class Ledger:
         self.result = Result()
         self.result_move: i64 = -1
         self.result_site: i64 = 0
+        self.undo_site: i64 = 0
+        self.choice_sites: dict[str, int] = {}
         self.is_captured = False  # every exemption is then stated, and none is inferred
         self.is_whole = True  # its root is the real one, not the top of an exported subtree
         self.passes: i64 = 0

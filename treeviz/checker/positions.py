@@ -8,6 +8,8 @@ from typing import Final, final
 from librt.vecs import vec
 from mypy_extensions import i16, i32, i64, u8
 
+from treeviz.checker.visit import INFINITY
+
 MOST_POSITIONS: Final = 1_000_000
 _FILTER_BITS_PER_PLACE: Final = 8
 
@@ -18,6 +20,7 @@ class Proofs:
 
     def __init__(self) -> None:
         self.value = 0.0  # as the program saw it
+        self.least_floor, self.greatest_ceiling = INFINITY, -INFINITY  # what all its searches agree on, for the mover
         self.step: i32 = 0
         self.search: i32 = 0
         self.floor_depth: i16 = -1

@@ -22,7 +22,7 @@ from treeviz.checker.visit import (
     above,
     is_null_window,
 )
-from treeviz_traces.vocabulary import ADJUSTED, CHANCE, QUIESCENCE, TABLE_HIT, TURN_KEPT
+from treeviz_traces.vocabulary import ADJUSTED, CHANCE, NEGATED, QUIESCENCE, TABLE_HIT, TURN_KEPT
 
 WRONG_BACKUP: Final = Rule(
     name="wrong-backup",
@@ -217,6 +217,12 @@ class Backup(Inspector):
                 f"{ledger.where(node)} negated the value of move {ledger.name(child)}, as if the opponent moved next. "
                 "But the same player is to move there.",
                 "Hand the turn to the opponent in the call. Where a player moves again, negate nothing.",
+            )
+        elif tally.is_new and (child.marks ^ node.marks) & NEGATED:
+            tally.explain(
+                f"{ledger.where(node)} negated the value of move {ledger.name(child)}, though the opponent there takes "
+                f"the {child.word('max', 'min')} of the same scores. So one player chooses for both.",
+                "Either take max and min in turn and negate nothing, or take the max and negate everywhere.",
             )
         elif tally.is_new:
             tally.explain(

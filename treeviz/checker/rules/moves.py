@@ -179,7 +179,7 @@ class Moves(Inspector):
 
     def _flag_wrong(self, node: Visit, move: i64, site: i64) -> None:
         ledger = self.ledger
-        tally = ledger.flag(self._wrong, node, site)
+        tally = ledger.flag(self._wrong, node, self._choice_site(node, "keep", site))
         if not tally.is_new:
             return
         best, slot = ledger.visits[node.best_slot], slot_of_move(ledger, node, move)
@@ -205,6 +205,11 @@ class Moves(Inspector):
             mend,
         )
 
+    def _choice_site(self, root: Visit, kind: str, site: i64) -> i64:
+        """In place of the root's `return`, the line at which it chose, if the source shows only one."""
+        name = f"{root.word('max', 'min')}_{kind}"
+        return self.ledger.choice_sites.get(name, site) if site == root.site else site
+
     def _is_worst(self, node: Visit, slot: i64) -> bool:
         visits = self.ledger.visits
         worths = [visits[other].worth for other in range(node.slot + 1, node.end)]
@@ -212,7 +217,7 @@ class Moves(Inspector):
 
     def _flag_tie(self, root: Visit, best: Visit, chosen: Visit, site: i64) -> None:
         ledger = self.ledger
-        tally = ledger.flag(self._tie, root, site)
+        tally = ledger.flag(self._tie, root, self._choice_site(root, "tie", site))
         if tally.is_new:
             name, value = ledger.name(chosen), root.say(chosen.worth)
             tally.explain(

@@ -73,8 +73,15 @@ class State(Inspector):
 
     def _flag_change(self, node: Visit) -> None:
         node.traits |= STATE_CHANGED
-        tally = self.ledger.flag(self._not_restored, node, node.site)
-        if tally.is_new:
+        tally = self.ledger.flag(self._not_restored, node, self.ledger.undo_site or node.site)
+        if tally.is_new and self.ledger.undo_site:
+            tally.is_shared = True
+            tally.explain(
+                f"{self.ledger.where(node)} called this function after each move, yet returned with a position that "
+                "is not the one it was given, so later moves are searched on a wrong board.",
+                "Take back everything that making the move changes: captures, counts and the turn too.",
+            )
+        elif tally.is_new:
             has_cut = node.traits & STOPPED != 0 or node.value >= node.beta
             tally.explain(
                 f"{self.ledger.where(node)} returned{' at a cutoff' if has_cut else ''} with a position that is not "

@@ -7,10 +7,10 @@ from typing import Final, final
 from mypy_extensions import i16, i32, i64, u8
 
 from treeviz.checker.inspector import Inspector
-from treeviz.checker.ledger import IMPARTIAL, RE_SEARCHING, SHARED_ENTRIES, Ledger
+from treeviz.checker.ledger import CAUSE, IMPARTIAL, RE_SEARCHING, SHARED_ENTRIES, Ledger
 from treeviz.checker.positions import MOST_POSITIONS, Positions, Proofs
 from treeviz.checker.rule import Rule
-from treeviz.checker.visit import CEILING_PROVEN, FLOOR_PROVEN, GUESSED, HAS_WINDOW, UNJUDGED, Visit
+from treeviz.checker.visit import CEILING_PROVEN, FLOOR_PROVEN, GUESSED, HAS_WINDOW, INFINITY, UNJUDGED, Visit
 from treeviz_traces.vocabulary import EXACT, GAME_OVER, LOWER, NO_BOUND, TABLE_HIT, UNKNOWN_DEPTH, UPPER
 
 UNSOUND_HIT: Final = Rule(
@@ -80,6 +80,8 @@ class Table(Inspector):
             proofs.floor_depth = max(i16(depth), proofs.floor_depth)
         if node.traits & CEILING_PROVEN:
             proofs.ceiling_depth = max(i16(depth), proofs.ceiling_depth)
+        proofs.least_floor = min(proofs.least_floor, node.value if node.traits & FLOOR_PROVEN else -INFINITY)
+        proofs.greatest_ceiling = max(proofs.greatest_ceiling, node.value if node.traits & CEILING_PROVEN else INFINITY)
         proofs.value = node.value if node.maximises() else -node.value
         proofs.step, proofs.search = i32(node.step), i32(self.ledger.search)
         proofs.movers |= u8(self._mover_bit(node))
@@ -146,6 +148,7 @@ class Table(Inspector):
             ledger.note_gap(UNSOUND_HIT.name, _UNSEEN)
             return
         if proofs.value != (hit.value if hit.maximises() else -hit.value):
+            self._judge_other_value(hit, proofs)
             return
         if not i64(proofs.movers) & self._mover_bit(hit):
             if hit.value != 0:
@@ -164,17 +167,31 @@ class Table(Inspector):
             elif hit.value < hit.beta and ceiling_depth < max(hit.depth, 0):
                 self._flag_bound(hit, proofs, 1.0)
 
-    def _source(self, proofs: Proofs) -> str:
-        search, step = i64(proofs.search), i64(proofs.step)
-        return f"Step {step}" if search == self.ledger.search else f"Step {step} of search {search}"
+    def _judge_other_value(self, hit: Visit, proofs: Proofs) -> None:
+        """A value may be moved to the window's edge or by a win's distance, but it may not change its sign."""
+        is_negated = proofs.value == (-hit.value if hit.maximises() else hit.value)
+        if not is_negated or i64(proofs.movers) != self._mover_bit(hit) or UNKNOWN_DEPTH < hit.depth <= 0:
+            return
+        is_too_low = hit.value < hit.beta and hit.value < proofs.least_floor
+        if is_too_low or (hit.value > hit.alpha and hit.value > proofs.greatest_ceiling):
+            # With a depth limit, the entry may be a mirrored position's from another depth.
+            tally = self.ledger.flag(self._account, hit, hit.site, SHARED_ENTRIES if hit.depth > 0 else 0)
+            if tally.is_new:
+                tally.explain(
+                    f"{self.ledger.where(hit)} reused {hit.say(hit.value)} from the table. {CAUSE} searched the same "
+                    f"position and returned {hit.say(-hit.value)}.",
+                    "Store each value as the node returns it: look for a minus on the way into the table or out of it.",
+                    _storer(proofs),
+                )
 
     def _flag_other_side(self, hit: Visit, proofs: Proofs) -> None:
         tally = self.ledger.flag(self._account, hit, hit.site, SHARED_ENTRIES | IMPARTIAL)
         if tally.is_new:
             tally.explain(
-                f"{self.ledger.where(hit)} reused {hit.say(hit.value)} from the table. {self._source(proofs)} stored "
+                f"{self.ledger.where(hit)} reused {hit.say(hit.value)} from the table. {CAUSE} stored "
                 f"it for the same board, but with the other side to move.",
                 "Put the side to move in the table's key.",
+                _storer(proofs),
             )
 
     def _flag_shallow(self, hit: Visit, proofs: Proofs, depth: i64) -> None:
@@ -184,8 +201,9 @@ class Table(Inspector):
         if tally.is_new:
             tally.explain(
                 f"{self.ledger.where(hit)} needs a search of depth {hit.depth}, but reused {hit.say(hit.value)} from "
-                f"the table. {self._source(proofs)} stored it from a search of depth {depth}.",
+                f"the table. {CAUSE} stored it from a search of depth {depth}.",
                 "Store the depth with each value, and reuse only an entry that is at least as deep.",
+                _storer(proofs),
             )
 
     def _flag_bound(self, hit: Visit, proofs: Proofs, toward: float) -> None:
@@ -197,7 +215,12 @@ class Table(Inspector):
             meaning = "at least" if (toward > 0) == hit.maximises() else "at most"
             tally.explain(
                 f"{ledger.where(hit)} reused {value} from the table, in the window "
-                f"{hit.say_window(hit.alpha, hit.beta)}. {self._source(proofs)} stored it after "
+                f"{hit.say_window(hit.alpha, hit.beta)}. {CAUSE} stored it after "
                 f"{'a cutoff' if toward > 0 else 'no move reached its window'}, so it means {meaning} {value}.",
                 "Store whether each value is exact, lower or upper; reuse a bound only when it closes the window.",
+                _storer(proofs),
             )
+
+
+def _storer(proofs: Proofs) -> tuple[int, int]:
+    return int(proofs.search), int(proofs.step)
