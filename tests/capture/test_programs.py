@@ -51,7 +51,7 @@ FAULTS = [
     ("boxes_negated_afterwards", "if following.player != position.player:", "if depth:", "wrong-backup", "worth"),
     ("inline_root_in_game_loop", "minimax(False, 1)", "minimax(True, 1)", "wrong-backup", "<module>"),
     ("inline_root_in_game_loop", "minimax(not is_max,", "minimax(is_max,", "wrong-backup", "minimax"),
-    ("root_plays_its_move", '" "\n        self.winner = None', '" "', "state-not-restored", "Game.lowest"),
+    ("root_plays_its_move", '" "\n        self.winner = None', '" "', "state-not-restored", "Game.lift"),
     ("root_plays_its_move", "if value > record:", "if value >= record:", "tie-on-bound", "Game.computer_turn"),
     (
         "deepening_with_inline_root",

@@ -9,7 +9,7 @@ from treeviz.capturing.flow import Flow, applied_function
 from treeviz.capturing.parameters import assign_roles
 from treeviz.capturing.plan import DRIVER, ROOT_LOOP, SEARCH
 from treeviz.capturing.project import Function, Project
-from treeviz.capturing.sides import BACKUP, side_tests, votes
+from treeviz.capturing.sides import BACKUP, leaning_of_name, side_tests, votes
 from treeviz.capturing.starters import drives, passes_result_on, regions, root_loops
 from treeviz.capturing.syntax import (
     called_name,
@@ -112,18 +112,22 @@ class Discovery:
         for unit in family:
             unit.is_negamax = is_negamax
         is_called_for = is_wanted or not self._wanted or any(unit.roles.window for unit in family)
-        if is_wanted or (is_called_for and (_is_game_search(family) or self._is_negated_by_a_caller(family))):
+        if is_wanted or (is_called_for and (_is_game_search(family) or self._is_opposed_by_a_caller(family))):
             self._families += 1
             self._units |= units
             self._found += family
 
-    def _is_negated_by_a_caller(self, family: list[Unit]) -> bool:
+    def _is_opposed_by_a_caller(self, family: list[Unit]) -> bool:
+        """Whether a caller negates its results, or is the `max_value` of a `min_value` that calls only itself."""
         members = {unit.function for unit in family}
+        leaning = sum(leaning_of_name(function.name) for function in members)
         for caller, reached in self._edges.items() if any(unit.flow.choices for unit in family) else ():
             if caller not in members and not members.isdisjoint(reached):
                 flow = Flow(caller, self._calls_to(caller, members))
                 arithmetic = Arithmetic(Unit(caller, ROOT_LOOP, self._families, flow))
-                if flow.choices and any(flow.loops_around(call) and arithmetic.negates(call) for call in flow.results):
+                is_other_side = leaning * leaning_of_name(caller.name) < 0
+                calls = [call for call in flow.results if flow.loops_around(call)]
+                if flow.choices and any(is_other_side or arithmetic.negates(call) for call in calls):
                     return True
         return False
 

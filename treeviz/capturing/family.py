@@ -6,6 +6,7 @@ import re
 from treeviz.capturing.arithmetic import Arithmetic
 from treeviz.capturing.effects import Effects
 from treeviz.capturing.exits import Evidence
+from treeviz.capturing.flow import Flow
 from treeviz.capturing.plan import (
     DRIVER,
     NO_SIDE,
@@ -13,8 +14,8 @@ from treeviz.capturing.plan import (
     SEARCH,
 )
 from treeviz.capturing.project import Project
-from treeviz.capturing.sides import BACKUP, side_tests, votes
-from treeviz.capturing.syntax import constant_number, first_name, is_not, mentions, place
+from treeviz.capturing.sides import BACKUP, leaning_of_name, side_tests, votes
+from treeviz.capturing.syntax import constant_number, first_name, is_not, mentions, place, within
 from treeviz.capturing.undoing import undo_function
 from treeviz.capturing.unit import Unit
 from treeviz_traces.vocabulary import CHANCE, MAX, MIN
@@ -96,7 +97,7 @@ class Family:
             self.tests[unit] = side_tests(unit.flow, True)
             if has_chance and not self.tests[unit] and (flag := _unheeded_flag(unit)):
                 self.unheeded_flags[unit] = flag
-            is_named_so = self.sides[unit] == {1: MAX, -1: MIN}.get(_leaning_of_name(unit.function.name))
+            is_named_so = self.sides[unit] == {1: MAX, -1: MIN}.get(leaning_of_name(unit.function.name))
             if self.tests[unit] or not (has_chance or is_named_so) or unit in self.unheeded_flags:
                 self.sides[unit] = NO_SIDE
 
@@ -106,7 +107,7 @@ class Family:
         callers = [self.sides[root] for root in roots if any(unit in found for found in root.callees.values())]
         by_root = callers.count(MIN) - callers.count(MAX)
         line = getattr(unit.function.node, "lineno", 0)
-        return sum(votes(unit.flow).values()), _leaning_of_name(unit.function.name), by_root, -line
+        return sum(votes(unit.flow).values()), leaning_of_name(unit.function.name), by_root, -line
 
     def _has_swapped_branches(self, unit: Unit) -> bool:
         """Whether a flag's name and a root loop's call agree on which branch is MAX's, and the code has the other."""
@@ -114,7 +115,7 @@ class Family:
         if len({ast.dump(test.test) for test in tests}) != 1 or not isinstance(tests[0].test, ast.Name):
             return False
         flag, if_true, if_false = tests[0].test.id, tests[0].if_true, tests[0].if_false
-        if (if_true, if_false) != {1: (MIN, MAX), -1: (MAX, MIN)}.get(_leaning_of_name(flag)):
+        if (if_true, if_false) != {1: (MIN, MAX), -1: (MAX, MIN)}.get(leaning_of_name(flag)):
             return False
         return any(
             self.sides[root] == (if_true if argument.value else if_false)
@@ -126,9 +127,21 @@ class Family:
         )
 
 
-def _leaning_of_name(name: str) -> int:
-    name = re.sub(r"(mini?|nega)_?max", "", name.lower())
-    return ("max" in name) - ("min" in name)
+def _heeded_names(flow: Flow) -> set[str]:
+    """All that bears on what is done with the results. What only decides which moves there are is left out."""
+    supplies = within(
+        loop.iterable for loop in flow.loops.values() if loop.iterable and not flow.carries(loop.iterable)
+    )
+    headers = [node.test if isinstance(node, ast.If) else node for node in flow.nodes if isinstance(node, ast.stmt)]
+    uses = [node for node in headers if not isinstance(node, ast.For | ast.While) and flow.carries(node)]
+    uses += [node.test for node in flow.nodes if isinstance(node, ast.If) and flow.carries(node)]
+    read = {part for node in uses for part in flow.outside_calls(node) if isinstance(part, ast.Name)} - supplies
+    return {
+        name
+        for part in read
+        if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load) and part.id not in flow.carriers
+        for name in flow.sources(part)
+    }
 
 
 def _unheeded_flag(unit: Unit) -> str:
@@ -142,10 +155,7 @@ def _unheeded_flag(unit: Unit) -> str:
     flipped = {name for name, argument in handed if is_not(argument) and mentions(argument) == {name}}
     kept = {name for name, argument in handed if place(argument) == name}
     returns = [node for node in flow.nodes if isinstance(node, ast.Return) and node.value]
-    late = [*flow.choices, *(node for node in returns if flow.carries(node))]
-    late += [guard.test for node in [*late, *unit.callees] for guard in flow.guards(node)]
-    late += [node.test for node in flow.nodes if isinstance(node, ast.If) and flow.has_result(node)]
-    for flag in sorted(flipped & kept - {name for node in late for name in flow.sources(node)}):
+    for flag in sorted(flipped & kept - _heeded_names(flow)):
         decided = [node for node in returns if any(flag in mentions(guard.test) for guard in flow.guards(node))]
         outcomes = [constant_number(node.value) or 0 for node in decided if node.value]
         if _PLAYER_NAME.search(flag) or min(outcomes, default=0) < 0 < max(outcomes, default=0):

@@ -1,6 +1,7 @@
 """Whether a function maximises or minimises, and which of its tests tell the two apart."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -54,6 +55,17 @@ def votes(flow: Flow) -> dict[ast.AST, int]:
             for option in alternatives(binding.value):
                 found[option] = -_START * _sign_of_start(option)
     return {node: vote for node, vote in found.items() if vote}
+
+
+def leaning_of_name(name: str) -> int:
+    """1 for a name such as `max_value` or `is_maximizing`, -1 for the opponent's, and 0 for any other."""
+    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower())
+    if "nega" in words or "mini" in words:
+        return 0
+    is_max, is_min = (
+        any(re.fullmatch(f"{end}(imi[sz].*|val.*|play.*)?", word) for word in words) for end in ("max", "min")
+    )
+    return is_max - is_min
 
 
 def improvement(flow: Flow, test: ast.Compare) -> tuple[str, int] | None:

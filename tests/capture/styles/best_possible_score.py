@@ -13,9 +13,10 @@ def solve(heaps, alpha, beta):
     most = best_case(heaps)
     if heaps in upper:
         most = upper[heaps]
-    beta = min(beta, most)
-    if alpha >= beta:
-        return beta
+    if most < beta:
+        beta = most
+        if alpha >= beta:
+            return beta
     for index, size in enumerate(heaps):
         for left in range(size):
             value = -solve((*heaps[:index], left, *heaps[index + 1 :]), -beta, -alpha)
