@@ -3,6 +3,7 @@
 import ast
 import gc
 import importlib
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -108,8 +109,17 @@ def test_moves_have_their_own_names_and_the_most_visited_is_the_result(load, sty
         ("edge_arrays", "-result if hub.state.who else result", "result", "mcts-perspective", "settle"),
         ("one_view", "(-average if parent.state.who else average)", "average", "mcts-perspective", None),
         ("one_view", "self.__score + result", "result", "mcts-counts", "collect"),
-        ("one_view", "reversed(route)", "route[-1:]", "mcts-counts", "collect"),
+        ("one_view", "reversed(route)", "route[-1:]", "mcts-counts", "think"),
         ("batched", "(-result if knot.owner else result)", "result", "mcts-perspective", "release"),
+        ("stat_tuples", "(-result if mover else result)", "result", "mcts-perspective", "trial"),
+        ("plain_helper", "points_of(bud.just_moved)", "points_of(0)", "mcts-perspective", "reward"),
+        ("plain_helper", "points_of(bud.just_moved)", "points_of(bud.state.who)", "mcts-perspective", "reward"),
+        ("plain_helper", "return shoot.points", "return -shoot.points", "mcts-perspective", "promise"),
+        ("plain_helper", "for bud in stem:", "for bud in stem + stem[-1:]:", "mcts-counts", "reward"),
+        ("plain_helper", "for bud in stem:", "for bud in stem[:2] + stem[2 + (len(stem) > 3) :]:", "mcts-counts", None),
+        ("plain_helper", "self.points += points", "self.points = points", "mcts-counts", "add"),
+        ("one_view", "place.collect(result)", "place.collect(result); result = -result", "mcts-perspective", "think"),
+        ("keyed_by_state", "reward = 1 - reward", "reward = 1 - self.gains[state]", "mcts-counts", "learn"),
         ("stat_lists", "(-1 if key[0] else 1)", "1", "mcts-perspective", "trial"),
     ],
 )
@@ -129,6 +139,45 @@ def test_a_game_for_one_gets_no_error(load, style):
 def test_a_game_with_its_goal_reversed_is_excused_by_its_own_words(load):
     bot, _ = load("plain_dicts", "\ndef fresh(", (PROGRAMS / "reversed_matches.txt").read_text() + "\ndef fresh(")
     assert treeviz.check(captured(bot, bot.Reversed())[0]).findings == []
+
+
+@pytest.mark.parametrize("style", ["one_view", "running_means"])
+def test_a_puzzle_is_not_judged_by_the_other_games_of_its_project(load, style):
+    bot, games = load(style)
+    report = treeviz.check(captured(bot, games.Steps())[0])
+    assert report.findings == []
+    assert any("one player" in gap.reason for gap in report.not_checked)
+
+
+def test_a_game_with_its_goal_reversed_is_excused_by_whom_the_update_credits(load):
+    bot, games = load("plain_helper")
+    report = treeviz.check(captured(bot, games.Spoilt())[0])
+    assert report.findings == []
+    assert any("the game's rule" in gap.reason for gap in report.not_checked)
+
+
+@pytest.mark.parametrize("game", ["Matches", "Sowing"])
+def test_selection_against_the_credited_player_is_found_whatever_the_source_says(load, game):
+    excuse = (PROGRAMS / "reversed_matches.txt").read_text()
+    formula = "return shoot.points / shoot.games + 2 * math.sqrt(math.log(bud.games) / shoot.games)\n"
+    bot, games = load("plain_helper", formula, formula.replace("return ", "return -") + excuse)
+    (finding,) = treeviz.check(captured(bot, getattr(games, game)())[0]).findings
+    assert (finding.rule, finding.function) == ("mcts-perspective", "promise")
+    assert "The reward is credited in reward (bot.py:" in finding.mend
+
+
+def test_estimates_that_selection_does_not_turn_are_found_far_from_the_end_of_the_game(load):
+    bot, games = load("estimates", "else -child.mean()", "else child.mean()")
+    bot.playout = lambda state, rng: state.lead / 50
+    start = games.Coins((3, 9, 1, 2, 7, 5, 4, 8) * 5)
+    (finding,) = treeviz.check(captured(bot, start)[0]).findings
+    assert finding.rule == "mcts-perspective"
+
+
+def test_the_example_in_a_finding_rests_on_many_visits(load):
+    bot, games = load("parent_links", "(result < 0) == spot.last", "result > 0")
+    (finding,) = treeviz.check(captured(bot, games.Noughts())[0]).findings
+    assert min(int(visits) for visits in re.findall(r"in (\d+) visit", finding.evidence)) >= 5
 
 
 @pytest.mark.parametrize("style", ["parent_links", "edge_tables", "batched", "stat_lists"])

@@ -93,6 +93,29 @@ class Climb(NamedTuple):
         return Climb((*self.steps, step))
 
 
+class Steps(NamedTuple):
+    """A puzzle for one whose state names no player. `who` is no field, and is there for the searches' sake."""
+
+    steps: tuple = ()
+    who = 0
+
+    def result(self):
+        return sum(self.steps) / 15 if sum(self.steps) % 3 == 0 else -0.5
+
+    def moves(self):
+        return [1, 2, 3] if len(self.steps) < 5 else []
+
+    def play(self, step):
+        return Steps((*self.steps, step))
+
+
+class Spoilt(Matches):
+    """The other player is the winner once the matches are gone. No word here may give that away to capture."""
+
+    def result(self):
+        return -super().result()
+
+
 def playout(state, rng):
     while moves := state.moves():
         state = state.play(rng.choice(moves))

@@ -3,10 +3,13 @@
 import ast
 import re
 
-from treeviz.capturing.mcts.finding import Cell, Division, Statistics, explores, field_of, fields_behind, parts_behind
+from treeviz.capturing.mcts.finding import Cell, Statistics, explores, field_of, fields_behind, parts_behind
+from treeviz.capturing.mcts.flow import Flow
+from treeviz.capturing.mcts.credit import compares_players, credit_of
+from treeviz.capturing.mcts.selection import find_selection
 from treeviz.capturing.mcts.messages import PLAYER_NAME, Place, Plan, Store
 from treeviz.capturing.project import Function, Project
-from treeviz.capturing.syntax import called_name, constant_number, is_minus, last_name, own_nodes, place, within
+from treeviz.capturing.syntax import called_name, constant_number, last_name, place, within
 
 # The data cannot tell a misère game from a search that plays to lose, so the author's words may excuse it.
 _LAST_MOVE_LOSES = re.compile(
@@ -20,10 +23,11 @@ def _place(function: Function, node: ast.expr | ast.stmt) -> Place:
     return function.module.file, node.lineno, function.qualname
 
 
-def store_of(cell: Cell, statistics: Statistics) -> Store:
+def store_of(cell: Cell, statistics: Statistics, flow: Flow) -> Store:
     is_count = cell in statistics.counts
     replaces = not (is_count or cell.builds_on_itself() or _keeps_means(statistics))
-    return Store(is_count, replaces, _place(cell.function, cell.statement))
+    handover = flow.handover(cell)
+    return Store(is_count, replaces, _place(cell.function, cell.statement), _place(handover.function, handover.node))
 
 
 def _keeps_means(statistics: Statistics) -> bool:
@@ -66,20 +70,13 @@ def _copies(function: Function, name: ast.Name, fields: tuple[str, str]) -> bool
     return len(values) == 1 and field_of(values[0]) in fields
 
 
-def _selection(statistics: Statistics) -> Division:
-    """The division that selection most likely reads: of the total, in a function that explores."""
-    total = statistics.totals[0].field if statistics.totals else ""
-    return max(
-        statistics.divisions,
-        key=lambda division: (any(map(explores, division.function.nodes)), total in division.above),
-    )
-
-
-def plan_of(project: Project, statistics: Statistics, stores: dict[int, Store], scopes: set[int]) -> Plan:
-    counter, selection = statistics.counts[0], _selection(statistics)
+def plan_of(project: Project, flow: Flow, statistics: Statistics, stores: dict[int, Store], scopes: set[int]) -> Plan:
+    counter, selection = statistics.counts[0], find_selection(project, flow, statistics)
     update = (statistics.totals or statistics.counts)[-1]
     total = update.field if statistics.totals else ""
     lines = [(cell.function.module, cell.statement.lineno) for cell in statistics.counts + statistics.totals]
+    handovers = {cell: flow.handover(cell) for cell in statistics.counts + statistics.totals}
+    lines += [(handover.function.module, handover.node.lineno) for handover in handovers.values()]
     sources: dict[str, dict[int, str]] = {}
     for module, line in [*lines, (selection.function.module, selection.node.lineno)]:
         near = range(max(1, line - _LINES_AROUND), min(line + _LINES_AROUND, len(module.lines)) + 1)
@@ -90,14 +87,22 @@ def plan_of(project: Project, statistics: Statistics, stores: dict[int, Store], 
         stores=stores,
         scopes=scopes,
         update=_place(update.function, update.statement),
+        handover=_place(handovers[update].function, handovers[update].node),
         selection=_place(selection.function, selection.node),
         keeps_means=bool(total) and _keeps_means(statistics),
         has_virtual_loss=statistics.has_virtual_loss,
+        tallies_outcomes=statistics.tallies_outcomes,
         reads_parent_count=any(_reads_count(division.function, counter.field) for division in statistics.divisions),
-        credits_by_player=any(_compares_players(cell) for cell in statistics.totals),
-        turns_in_selection=_turns(selection.function, total),
-        credited_field=next(filter(None, map(_credited_field, statistics.totals)), ""),
-        hands_over_turn=any(map(_hands_over_turn, project.functions)),
+        credits_by_player=any(compares_players(handovers[cell]) for cell in statistics.totals),
+        turns_in_selection=selection.turns_at_all(),
+        turns_by_side=selection.turns_by_side(),
+        credit=next(filter(None, (credit_of(cell, handovers[cell]) for cell in statistics.totals)), None),
+        feeds_total_back=any(map(flow.feeds_total_back, statistics.totals)),
+        turn_givers=[
+            {other.owner for other in project.functions if other.name == function.name} - {function.owner}
+            for function, nodes in flow.code_of_search(update.statement).items()
+            if _hands_over_turn(nodes)
+        ],
         last_move_loses=any(_LAST_MOVE_LOSES.search(module.source) for module in project.modules.values()),
         sources=sources,
     )
@@ -114,44 +119,9 @@ def _reads_count(function: Function, count_field: str) -> bool:
     return False
 
 
-def _compares_players(cell: Cell) -> bool:
-    tests = [
-        node.test for node in cell.function.nodes if isinstance(node, ast.If) and cell.statement in own_nodes(node)
-    ]
-    parts = [part for source in (cell.value, *tests) for part in ast.walk(source)]
-    return any(isinstance(part, ast.Compare | ast.Call | ast.Subscript) for part in parts)
-
-
-def _turns(function: Function, total: str) -> bool:
-    for node in function.nodes:
-        is_mirror = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and constant_number(node.left) == 1
-        is_choice = isinstance(node, ast.IfExp) and any(map(is_minus, (node.body, node.orelse)))
-        if is_choice or ((is_mirror or is_minus(node)) and total in fields_behind(function, node)):
-            return True
-    return any(called_name(node) == "min" for node in function.nodes)
-
-
-def _credited_field(cell: Cell) -> str:
-    """The field in `if winner == node.field: node.total += 1`, or in `node.total += winner == node.field`."""
-    if not isinstance(cell.operator, ast.Add):
-        return ""
-    tests = [cell.value]
-    if isinstance(cell.value, ast.IfExp) and constant_number(cell.value.body) == 1:
-        tests = [cell.value.test]
-    elif constant_number(cell.value) == 1:
-        tests = [node.test for node in cell.function.nodes if isinstance(node, ast.If) and cell.statement in node.body]
-    match tests:
-        case [ast.Compare(left=left, ops=[ast.Eq()], comparators=[right])]:
-            for field, winner in ((left, right), (right, left)):
-                is_winner = isinstance(winner, ast.Name) and "los" not in winner.id.lower()
-                if is_winner and ast.unparse(field).startswith(cell.node):
-                    return field_of(field)
-    return ""
-
-
-def _hands_over_turn(function: Function) -> bool:
-    """Whether it has `-player`, `1 - turn` or the like, which a game for one has no use for."""
-    for node in function.nodes:
+def _hands_over_turn(nodes: list[ast.AST]) -> bool:
+    """Whether they have `-player`, `1 - turn` or the like, which a game for one has no use for."""
+    for node in nodes:
         operands = [node.operand] if isinstance(node, ast.UnaryOp) else []
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub | ast.BitXor):
             operands = [node.right] if constant_number(node.left) else []

@@ -19,16 +19,20 @@ _CONSTRUCTORS = ("__init__", "__post_init__", "__new__")
 
 @dataclass(eq=False)
 class Cell:
-    """One statement's store to `node.field`, `node["field"]`, `table[key]` or `holder.table[key]`."""
+    """One statement's store to `node.field`, `node["field"]`, `table[key]` or `holder.table[key]`.
+
+    In `table[key] = (visits + 1, total + reward)`, each `part` is a cell.
+    """
 
     function: Function
     statement: ast.stmt
     target: ast.Attribute | ast.Subscript
     value: ast.expr
+    part: int | None = None
 
     @cached_property
     def field(self) -> str:
-        return field_of(self.target)
+        return field_of(self.target) if self.part is None else str(self.part)
 
     @cached_property
     def node(self) -> str:
@@ -48,10 +52,7 @@ class Cell:
     def counts_up(self) -> bool:
         if self.operator is not None:
             return isinstance(self.operator, ast.Add)
-        value = self.value
-        if isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add):
-            return 1 in (constant_number(value.left), constant_number(value.right))
-        return constant_number(value) == 1
+        return _adds_one(self.value) or constant_number(self.value) == 1
 
     def takes_back(self) -> bool:
         return isinstance(self.operator, ast.Sub) or any(
@@ -113,8 +114,11 @@ def find_statistics(project: Project) -> list[Statistics]:
     if not exploring:
         return []
     getters = _getters(project)
+    passed = _fields_passed(project, exploring)
     divisions = {
-        module: [found for function in module.functions for found in _divisions(function, getters)]
+        module: [
+            found for function in module.functions for found in _divisions(function, getters, passed.get(function, {}))
+        ]
         for module in dict.fromkeys(function.module for function in exploring)
     }
     everywhere = [division for own in divisions.values() for division in own]
@@ -220,7 +224,15 @@ def _cells(function: Function) -> Iterator[Cell]:
                 is_stable = not any(isinstance(part, ast.Name) and part.id in rebound for part in parts)
                 is_change = constant_number(value) != 0
                 if isinstance(target, ast.Attribute | ast.Subscript) and is_plain and is_stable and is_change:
-                    yield Cell(function, statement, target, value)
+                    if isinstance(value, ast.Tuple | ast.List) and any(map(_adds_one, value.elts)):
+                        yield from (Cell(function, statement, target, new, at) for at, new in enumerate(value.elts))
+                    else:
+                        yield Cell(function, statement, target, value)
+
+
+def _adds_one(value: ast.expr) -> bool:
+    is_sum = isinstance(value, ast.BinOp) and isinstance(value.op, ast.Add)
+    return is_sum and 1 in map(constant_number, ast.iter_child_nodes(value))
 
 
 def _pairs(statement: ast.Assign | ast.AugAssign) -> Iterator[tuple[ast.expr, ast.expr]]:
@@ -256,10 +268,29 @@ def _names(node: ast.AST) -> set[str]:
     return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
 
 
-def _divisions(function: Function, getters: dict[str, set[str]]) -> Iterator[Division]:
+def _fields_passed(project: Project, formulas: list[Function]) -> dict[Function, dict[str, set[str]]]:
+    """The fields that each parameter of a formula stands for, as in `ucb(child.wins, child.visits, node.visits)`."""
+    passed: dict[Function, dict[str, set[str]]] = {formula: defaultdict(set) for formula in formulas}
+    names = {formula.name for formula in formulas}
+    for user in project.functions:
+        for call in user.calls:
+            for formula in passed.keys() & project.callees(user, call) if called_name(call) in names else ():
+                for parameter, argument in formula.bind(call).items():
+                    passed[formula][parameter] |= fields_behind(user, argument)
+    return passed
+
+
+def _fields_read(function: Function, expression: ast.AST, passed: dict[str, set[str]]) -> set[str]:
+    parts = list(parts_behind(function, expression))
+    holders = {part.value for part in parts if isinstance(part, ast.Attribute | ast.Subscript)}
+    numbers = [part.id for part in parts if isinstance(part, ast.Name) and part not in holders]
+    return fields_behind(function, expression).union(*(passed.get(name, ()) for name in numbers))
+
+
+def _divisions(function: Function, getters: dict[str, set[str]], passed: dict[str, set[str]]) -> Iterator[Division]:
     for node in function.nodes:
         if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div):
-            above, below = (fields_behind(function, part) for part in (node.left, node.right))
+            above, below = (_fields_read(function, part, passed) for part in (node.left, node.right))
             yield Division(
                 function, node, *(names.union(*(getters[name] for name in names)) for names in (above, below))
             )

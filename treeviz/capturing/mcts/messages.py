@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 TOPIC = "mcts"
 # Names never say whose a total is. This one only helps to tell a game for two from a puzzle.
 PLAYER_NAME = re.compile(r"player|turn$|side|who|colou?r|mover|to_move|to_play", re.I)
+CLASS_FIELD = "<class>"  # stands among the fields of a state
 
 Place: TypeAlias = tuple[str, int, str]  # file, line, function
 
@@ -14,7 +15,16 @@ BEGAN = 0  # scope: a turn of a loop, or a call, that can reach a change has beg
 CHANGED = 1  # store, node, number before or None for a tally, number after, the reward or NaN
 SEEN = 2  # node, its fields, the node that it points to as its parent or 0
 HELD = 3  # parent, child, the child's key in the parent's dict or None, its index
-FORGOTTEN = 4  # the nodes that are still known; any other will be SEEN anew
+PASSED_OVER = 4  # grandparent, parent, child: the first and the last were changed one after the other
+FORGOTTEN = 5  # the nodes that are still known; any other will be SEEN anew
+
+
+class Credit(NamedTuple):
+    """A node's total is for the player in its `field`, or for that one's opponent."""
+
+    field: str
+    is_opponent: bool
+    is_estimate: bool = False  # a value is turned to that player's view, where otherwise wins are counted
 
 
 class Store(NamedTuple):
@@ -23,6 +33,7 @@ class Store(NamedTuple):
     is_count: bool
     replaces: bool
     place: Place
+    handover: Place  # the call that picks the node, if the statement is in a plain helper
 
 
 class Plan(NamedTuple):
@@ -33,13 +44,18 @@ class Plan(NamedTuple):
     stores: dict[int, Store]
     scopes: set[int]
     update: Place
+    handover: Place  # where the reward gets its sign: the update, or the call of a plain helper
     selection: Place
     keeps_means: bool
     has_virtual_loss: bool
+    tallies_outcomes: bool
     reads_parent_count: bool
     credits_by_player: bool  # the update compares who won with a node's player
     turns_in_selection: bool  # selection changes a mean's sign, or tests the side
-    credited_field: str  # the node's field that the winner must equal for the node to get a win
-    hands_over_turn: bool
+    turns_by_side: bool  # and not alike at every node
+    credit: Credit | None
+    feeds_total_back: bool  # the next node's reward is made from this one's total
+    # For each function of the search that hands over a turn: the other classes with a method of its name.
+    turn_givers: list[set[str]]
     last_move_loses: bool
     sources: dict[str, dict[int, str]]

@@ -12,6 +12,7 @@ from treeviz.capturing.mcts.finding import (
     Statistics,
     find_statistics,
 )
+from treeviz.capturing.mcts.flow import Flow
 from treeviz.capturing.mcts.messages import TOPIC
 from treeviz.capturing.mcts.watcher import Watcher
 from treeviz.capturing.probe import PROBE
@@ -38,8 +39,9 @@ class _Planner:
             if not any(cell.target in self._watched for cell in cells):
                 self._watched.update(cell.target for cell in cells)
                 _start_watcher()
-                stores = {self._watch(cell, statistics): store_of(cell, statistics) for cell in cells}
-                PROBE.send(TOPIC, plan_of(project, statistics, stores, self._mark_scopes(project, cells)))
+                flow = Flow(project)
+                stores = {self._watch(cell, statistics): store_of(cell, statistics, flow) for cell in cells}
+                PROBE.send(TOPIC, plan_of(project, flow, statistics, stores, self._mark_scopes(flow, cells)))
 
     def _edits_of(self, function: Function) -> Edits:
         return self.edits.setdefault(function.module, Edits(0))
@@ -50,18 +52,13 @@ class _Planner:
             holder, _, outcome = _address(cell)
             edits.after[cell.statement].append(_hook("tally", ast.Constant(store), holder, outcome))
         else:
-            reward = read(reward_of(cell, statistics) or "None")
-            edits.before[cell.statement].append(_hook("before", ast.Constant(store), *_address(cell)))
-            edits.after[cell.statement].append(_hook("after", ast.Constant(store), reward, *_address(cell)))
+            part, reward = ast.Constant(cell.part), read(reward_of(cell, statistics) or "None")
+            edits.before[cell.statement].append(_hook("before", ast.Constant(store), part, *_address(cell)))
+            edits.after[cell.statement].append(_hook("after", ast.Constant(store), part, reward, *_address(cell)))
         return store
 
-    def _mark_scopes(self, project: Project, cells: list[Cell]) -> set[int]:
-        callees = {call: project.callees(function, call) for function in project.functions for call in function.calls}
-        reaching: set[Function] = set()
-        leads: set[ast.AST] = {cell.statement for cell in cells}
-        while fresh := {f for f in project.functions if f not in reaching and not leads.isdisjoint(f.nodes)}:
-            reaching |= fresh
-            leads |= {call for call, called in callees.items() if not fresh.isdisjoint(called)}
+    def _mark_scopes(self, flow: Flow, cells: list[Cell]) -> set[int]:
+        reaching, leads = flow.leading_to(cell.statement for cell in cells)
         scopes = set()
         for function in reaching:
             loops = [node for node in function.nodes if isinstance(node, ast.For | ast.While)]

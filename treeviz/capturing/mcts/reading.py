@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from treeviz.capturing.mcts.messages import BEGAN, CHANGED, HELD, SEEN, Plan
+from treeviz.capturing.mcts.messages import BEGAN, CHANGED, HELD, PASSED_OVER, SEEN, Plan
 from treeviz.capturing.mcts.simulations import Change, Node, Segmenter, Simulation, Step
 from treeviz.capturing.mcts.writing import SearchWriter
 from treeviz_traces.writer import EventWriter
@@ -48,6 +48,10 @@ class Reader:
                 parent, child, key, index = details
                 if child in nodes:
                     nodes[child].holder, nodes[child].key, nodes[child].index = nodes.get(parent), key, index
+            elif kind == PASSED_OVER:
+                if all(number in nodes for number in details):
+                    upper, middle, lower = (nodes[number] for number in details)
+                    lower.gap_above = upper, middle
             else:
                 nodes = self._nodes[thread] = {number: nodes[number] for number in details[0] if number in nodes}
 

@@ -7,14 +7,17 @@ from itertools import pairwise
 from math import nan
 from statistics import mean
 
-from treeviz.capturing.mcts.messages import PLAYER_NAME, Plan
+from treeviz.capturing.mcts.messages import CLASS_FIELD, PLAYER_NAME, Plan
 from treeviz.capturing.mcts.simulations import Node, Step
 
 _LONGEST_MOVE = 24
 _LEAST_TURN_CHANGES = 0.55  # the share of moves that hand over the turn
+_LEAST_PLAYER_CHANGES = 0.2  # for a field that looks like a player; in Dots and Boxes, most late moves earn another
 _ROUNDING = 1e-4
 _CELL = re.compile(r"[^\s,()\[\]]+")
 _LEAST_CELLS = 6
+_LAST_MOVER = re.compile(r"just_?(moved|played)|(last|prev(ious)?)_?(player|mover)|(moved|played)_?by|who_?moved", re.I)
+_NEXT_MOVER = re.compile(r"to_?(move|play)|next_?(player|turn)|\.current_?player", re.I)
 
 
 class Roles:
@@ -31,6 +34,10 @@ class Roles:
         shared = Counter(name for node in self._nodes for name in node.fields)
         self._names = [name for name, count in shared.items() if count == len(self._nodes)]
         self._names = [name for name in self._names if name not in (plan.visits, plan.total)]
+        self.state_classes = {
+            str(value) for name in self._names if name.endswith(CLASS_FIELD) for value in self._values(name)
+        }
+        self._names = [name for name in self._names if not name.endswith(CLASS_FIELD)]
         self._move_names: dict[Node, dict[Node, str]] = defaultdict(dict)
 
         self.position = self._best(self._is_text, lambda name: mean(len(str(value)) for value in self._values(name)))
@@ -48,16 +55,34 @@ class Roles:
     def has_one_player(self) -> bool:
         return any(PLAYER_NAME.search(name) and len(set(self._values(name))) == 1 for name in self._names)
 
-    def names_next_mover(self, field: str) -> bool:
-        """Whether each move puts on the board the mark that this field of its parent holds, and not of its child."""
-        name = next((name for name in self._names if name.rpartition(".")[2] == field), "")
+    def mover_in(self, name: str) -> int:
+        """1 if the field holds who moved into a node, -1 if who moves next, and 0 if nothing tells."""
+        if name not in self._names and (parents := name.partition(".")[2]) in self._names:
+            return int(self.mover_in(parents) < 0)  # as in `parent.to_move`
+        pairs = [other for other in self._names if len(set(self._values(other))) == 2]
+        if name not in pairs:
+            return 0
+        # A field that is always the same as a telling one, or always its opposite, tells as much.
+        for other in (name, *pairs):
+            is_same = {own == its for own, its in zip(self._values(name), self._values(other), strict=True)}
+            is_kin = len(is_same) == 1 and set(self._values(name)) == set(self._values(other))
+            if is_kin and (other == name or not self.has_extra_turns) and (told := self._mover_told_by(other)):
+                return told if is_same.pop() else -told
+        return 0
+
+    def _mover_told_by(self, name: str) -> int:
+        if name == self.turn and self.has_extra_turns:
+            return 1 if self.turn_is_last_mover else -1
         edges = [(parent, child) for parent, children in self._children.items() for child in children]
-        return bool(name and edges) and all(
-            [mark for _, mark in self._changed_cells(parent, child)]
-            == [str(parent.fields.get(name))]
-            != [str(child.fields[name])]
-            for parent, child in edges
-        )
+        told = {self._placer(name, parent, child) for parent, child in edges}
+        if told in ({1}, {-1}):
+            return told.pop()
+        return bool(_LAST_MOVER.search(name)) - bool(_NEXT_MOVER.search(name))
+
+    def _placer(self, name: str, parent: Node, child: Node) -> int:
+        """1 if the move puts the child's mark on the board, -1 if the parent's, and else 0."""
+        marks = [mark for _, mark in self._changed_cells(parent, child)]
+        return (marks == [str(child.fields[name])]) - (marks == [str(parent.fields.get(name))])
 
     def position_at(self, path: list[Step], ply: int) -> str:
         ply += self._is_position_before
@@ -131,8 +156,9 @@ class Roles:
         return abs(max(sums) - 1) < _ROUNDING
 
     def _is_turn(self, name: str) -> bool:
-        is_pair = len(set(self._values(name))) == 2
-        return is_pair and name != self.move and self._share_of_changes(name) >= _LEAST_TURN_CHANGES
+        values = set(self._values(name))
+        least = _LEAST_PLAYER_CHANGES if values == {1, -1} or PLAYER_NAME.search(name) else _LEAST_TURN_CHANGES
+        return len(values) == 2 and name != self.move and self._share_of_changes(name) >= least
 
     def _share_of_changes(self, name: str) -> float:
         """The root's player is often a stand-in, and a finished game need not hand over the turn."""

@@ -24,6 +24,7 @@ class Node:
     fields: dict[str, object] = field(default_factory=dict)
     parent: "Node | None" = None
     holder: "Node | None" = None
+    gap_above: "tuple[Node, Node] | None" = None  # its grandparent, and the parent that an update may pass over
     key: str | None = None
     index: int = 0
     visits: float = nan
@@ -49,6 +50,12 @@ class Step:
     total: float
     reward: float = 0.0
     place: Place | None = None
+
+    @property
+    def result(self) -> float:
+        """The reward for one visit, where a simulation makes several rollouts."""
+        gain = self.visits - self.visits_before
+        return self.reward / gain if gain > 1 else self.reward
 
 
 class Simulation(NamedTuple):
@@ -135,7 +142,7 @@ class Segmenter:
         run, self._facts = [fact for fact in self._facts if isinstance(fact, Change)], []
         if not run:
             return
-        nodes = _with_ancestors(self._ordered(run))
+        nodes = _with_gaps_filled(_with_ancestors(self._ordered(run)))
         if not self._has_root:
             nodes.insert(0, Node() if self._is_new_search or self._top is None else self._top)
         starts_search = self._is_new_search or nodes[0] is not self._top
@@ -165,10 +172,17 @@ class Segmenter:
         step.reward = totals[-1].after if totals and totals[-1].store.replaces else step.total - step.total_before
         if totals and not isnan(given := totals[-1].reward):
             # The statement may turn the reward as it takes it in.
-            step.reward = min((given, -given, 1 - given), key=lambda reward: abs(reward - step.reward))
+            step.reward = in_nearest_view(given, step.reward)
         if changes:
-            step.place = (totals or counts)[-1].store.place
+            store = (totals or counts)[-1].store
+            # A helper that ran twice did as it was told.
+            step.place = store.handover if len(counts) > 1 else store.place
         return step
+
+
+def in_nearest_view(reward: float, gain: float) -> float:
+    """The reward for whichever player brings it nearest to what a total gained."""
+    return min((reward, -reward, 1 - reward), key=lambda turned: abs(turned - gain))
 
 
 def _step_under_virtual_loss(node: Node, counts: list[Change], totals: list[Change]) -> Step:
@@ -208,6 +222,17 @@ def _in_order_of_update(run: list[Change]) -> list[Node]:
     counted = list(dict.fromkeys(change.node for change in reversed(run) if change.store.is_count))
     changed = list(dict.fromkeys(change.node for change in run))
     return counted[::-1] if len(counted) == len(changed) else changed
+
+
+def _with_gaps_filled(nodes: list[Node]) -> list[Node]:
+    path = nodes[:1]
+    for upper, lower in pairwise(nodes):
+        if lower.gap_above and lower.gap_above[0] is upper and lower.gap_above[1] not in nodes:
+            path.append(lower.gap_above[1])
+        else:
+            lower.gap_above = None  # a transposition may yet make it the upper one's child
+        path.append(lower)
+    return path
 
 
 def _with_ancestors(nodes: list[Node]) -> list[Node]:

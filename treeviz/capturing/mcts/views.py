@@ -1,7 +1,8 @@
-"""Works out who moves at each node, and in whose view its total is. Names are no evidence here: only rewards are.
+"""Works out who moves at each node, and in whose view its total is.
 
 How a reward changes along a path shows how the nodes' views relate. Which of the two views is the root player's is
-shown by what that player selects or, better, by the moves that end the game: making one is not always a loss.
+shown by what that player selects or, better, by the moves that end the game: making one is not always a loss. An
+update that credits a named player shows it too.
 """
 
 from collections import Counter, defaultdict
@@ -21,6 +22,8 @@ _ROUNDING = 1e-6
 _LEAST_INNER_NODES = 20
 _LEAST_ENDINGS = 3
 _LEAST_ENDINGS_OF_ONE_SIDE = 6
+_LEAST_ESTIMATES = 30
+_MOST_MOVES = 0.75
 
 
 class _Ending(NamedTuple):
@@ -59,14 +62,18 @@ class Views:
         self._orientation = self._root_view = 1
         self.doubt = ""
         self.is_reversed = False
+        self.assumes_last_move_can_win = False
+        self.caveat = ""  # what was left open, though the sides were judged against each other
 
         scheme = self._find_scheme()
         self._scheme: Callable[[Signs], Signs] = scheme or _alternating
+        self.has_one_view = scheme is _constant
         if scheme is None:
             self._follows_turn_field = False
             self.doubt = "how rewards change along a path fits no game of two players, so perspective was not judged"
         leanings = self._leanings()
         self._orientation = -1 if leanings[1] < 0 else 1
+        self._has_selected = leanings[1] != 0
         endings = self._endings() if scheme else []
         has_opponent = bool(roles.turn) or leanings[-1] * self._orientation > 0 or self._has_opponent(plan, endings)
         if scheme is _constant and not has_opponent:
@@ -106,13 +113,13 @@ class Views:
             sides = self.sides(path)
             views = [scheme(sides) for scheme in schemes]
             for ply in range(2, len(path)):
-                if relation := _relation(path[ply - 1].reward, path[ply].reward):
+                if relation := _relation(path[ply - 1].result, path[ply].result):
                     pairs += 1
                     fits.update(place for place, view in enumerate(views) if view[ply - 1] * view[ply] == relation)
         return next((scheme for place, scheme in enumerate(schemes) if fits[place] >= _NEARLY_ALL * pairs), None)
 
     def _find_root_view(self) -> int:
-        votes = sum(_relation(path[0].reward, path[1].reward) * self.views(path)[1] for path in self._paths if path[1:])
+        votes = sum(_relation(path[0].result, path[1].result) * self.views(path)[1] for path in self._paths if path[1:])
         return -1 if votes < 0 else 1
 
     def _leanings(self) -> Counter[int]:
@@ -130,12 +137,12 @@ class Views:
         return leanings
 
     def _endings(self) -> list[_Ending]:
-        rewards = [step.reward for path in self._paths for step in path[1:] if not isnan(step.reward)]
+        rewards = [step.result for path in self._paths for step in path[1:] if not isnan(step.result)]
         low, high = min(rewards, default=0.0), max(rewards, default=0.0)
         has_choice = {step.node for path in self._paths for step in path[:-2]}
         endings = []
         for path in self._terminal_paths() if low < high else ():
-            mover, reward = self.sides(path)[-2], path[-1].reward
+            mover, reward = self.sides(path)[-2], path[-1].result
             if extreme := 1 if _equal(reward, high) else -1 if _equal(reward, low) else 0:
                 outcome = extreme * mover * self.views(path)[-1]
                 endings.append(_Ending(mover, outcome, len(path), path[-2].node in has_choice))
@@ -155,27 +162,64 @@ class Views:
         flags -= {pair for node in inner for pair in node.fields.items()} if len(inner) >= _LEAST_INNER_NODES else flags
         for node, paths in stops.items():
             has_ended = len(paths) > patience or any(node.fields.get(name) == value for name, value in flags)
-            is_constant = all(_equal(path[-1].reward, paths[0][-1].reward) for path in paths)
+            is_constant = all(_equal(path[-1].result, paths[0][-1].result) for path in paths)
             if node not in inner and has_ended and is_constant and len(paths[0]) > 1:
                 yield paths[0]
 
     def _is_upside_down(self, plan: Plan, endings: list[_Ending]) -> bool:
         """Whether the totals that selection takes for a mover's own are really the opponent's."""
-        if any(end.outcome > 0 for end in endings) or self._roles.has_extra_turns:
+        if self._roles.has_extra_turns:
+            return self._serves_the_other_player(plan)
+        if any(end.outcome > 0 for end in endings):
             return False
-        longest = max(self._paths, key=len)
-        if plan.credited_field and self._roles.names_next_mover(plan.credited_field):
-            return self.views(longest)[1] > 0
-        return not plan.last_move_loses and _are_enough_losses(endings)
+        agreement = self._agreement_with_credit(plan)
+        if agreement < 0:
+            return True
+        if not _are_enough_losses(endings):
+            return False
+        if agreement > 0 or plan.last_move_loses:
+            self.caveat = "every move that ended the game lost it, which was taken to be the game's rule"
+            return False
+        self.assumes_last_move_can_win = True
+        return True
+
+    def _agreement_with_credit(self, plan: Plan) -> int:
+        """1 if selection takes a total for the player whom the update credits, -1 if for the other, 0 if unknown."""
+        if plan.credit is None or self.has_one_view or not self._has_selected:
+            return 0
+        credited = self._roles.mover_in(plan.credit.field) * (-1 if plan.credit.is_opponent else 1)
+        agreement = credited * self.views(max(self._paths, key=len))[1]
+        # The source does not say whose view an estimate was in to begin with.
+        is_borne_out = not plan.credit.is_estimate or (agreement < 0 and self._moves_hurt_their_movers())
+        return agreement if is_borne_out else 0
+
+    def _moves_hurt_their_movers(self) -> bool:
+        """Whether a position's first estimate is mostly worse for whoever moved into it than its parent's was."""
+        estimates: dict[Node, float] = {}
+        gains = []
+        for path in self._paths:
+            if len(path) > 1 and path[-1].node not in estimates:
+                estimates[path[-1].node] = estimate = path[-1].result * self.views(path)[-1]
+                if path[-2].node in estimates:
+                    gains.append((estimate - estimates[path[-2].node]) * self.sides(path)[-2])
+        return len(gains) >= _LEAST_ESTIMATES and sum(gain < 0 for gain in gains) >= _MOST_MOVES * len(gains)
+
+    def _serves_the_other_player(self, plan: Plan) -> bool:
+        """With extra turns, ending the game says little. But where players are 1 and -1, the outcome 1 is 1's win."""
+        if plan.tallies_outcomes and self.has_one_view and self._first_player in (1, -1):
+            players = {step.node.fields.get(self._roles.turn) for path in self._paths for step in path[1:]}
+            return players == {1, -1} and self._has_selected and self._orientation != self._first_player
+        return self._agreement_with_credit(plan) < 0
 
     def _has_opponent(self, plan: Plan, endings: list[_Ending]) -> bool:
         """The source hands over a turn; or rewards are wins and losses, and who ends the game settles which."""
         if self._roles.has_one_player():
             return False
-        rewards = {path[-1].reward for path in self._paths}
+        rewards = {path[-1].result for path in self._paths}
         is_settled = len({(end.mover, end.outcome) for end in endings}) == len({end.mover for end in endings})
         has_enough = len({end.ply for end in endings}) >= (2 if rewards <= {0.0, 1.0} else 1)
-        return plan.hands_over_turn or (rewards <= {-1.0, 0.0, 0.5, 1.0} and is_settled and has_enough)
+        hands_over_turn = any(others.isdisjoint(self._roles.state_classes) for others in plan.turn_givers)
+        return hands_over_turn or (rewards <= {-1.0, 0.0, 0.5, 1.0} and is_settled and has_enough)
 
 
 def _are_enough_losses(endings: list[_Ending]) -> bool:

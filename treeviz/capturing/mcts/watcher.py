@@ -9,7 +9,7 @@ from typing import Any
 
 from treeviz.capturing.describing import move_text, position_text
 from treeviz.capturing.encoding import as_number
-from treeviz.capturing.mcts.messages import BEGAN, CHANGED, FORGOTTEN, HELD, SEEN, TOPIC
+from treeviz.capturing.mcts.messages import BEGAN, CHANGED, CLASS_FIELD, FORGOTTEN, HELD, PASSED_OVER, SEEN, TOPIC
 from treeviz.capturing.probe import PROBE
 from treeviz.capturing.shapes import (
     BUFFER,
@@ -26,6 +26,7 @@ _FLUSH_SECONDS = 0.05
 _MOST_FACTS = 4000
 _MOST_NODES = 100_000  # known nodes are kept alive, so that their ids stay theirs
 _MOST_FIELDS = 24
+_MOST_STATE_PARTS = 5
 _PLAIN = (int, float, bool, type(None))
 _CONTAINERS = (list, tuple, set, frozenset, dict)
 _NAN = float("nan")
@@ -65,16 +66,27 @@ class Watcher:
         if called.f_back is None or called.f_back.f_code is not called.f_code:
             self.turn(scope)
 
-    def before(self, store: int, holder: object, table: object, key: object, row: object = None) -> None:
+    def before(
+        self, store: int, part: int | None, holder: object, table: object, key: object, row: object = None
+    ) -> None:
         with suppress(Exception):
-            _node(self._thread(), holder, table, key, row).before[store] = _read(holder, table, key)
+            _node(self._thread(), holder, table, key, row).before[store] = _read(holder, table, key, part)
 
-    def after(self, store: int, reward: object, holder: object, table: object, key: object, row: object = None) -> None:
+    def after(
+        self,
+        store: int,
+        part: int | None,
+        reward: object,
+        holder: object,
+        table: object,
+        key: object,
+        row: object = None,
+    ) -> None:
         with suppress(Exception):
             thread = self._thread()
             node = _node(thread, holder, table, key, row)
             thread.facts.append(
-                (CHANGED, store, node.number, node.before[store], _read(holder, table, key), _number(reward))
+                (CHANGED, store, node.number, node.before[store], _read(holder, table, key, part), _number(reward))
             )
 
     def tally(self, store: int, holder: object, outcome: object) -> None:
@@ -100,14 +112,20 @@ class Watcher:
         PROBE.send(TOPIC, (identity, facts))
 
 
-def _read(holder: Any, table: Any, key: Any) -> float:
-    """A number that is not there yet is NaN. Looking must not add it to a defaultdict."""
+def _read(holder: object, table: object, key: object, part: int | None) -> float:
+    """A number that is not there yet is NaN."""
+    entry = _entry(holder, table, key)
+    return _number(entry if part is None or entry is None else entry[part])
+
+
+def _entry(holder: Any, table: Any, key: Any) -> Any:
+    """Looking must not add it to a defaultdict."""
     source = holder if table is None else table
     if isinstance(source, dict):
-        return _number(dict.get(source, key))
+        return dict.get(source, key)
     if table is None and isinstance(key, str):
-        return _number(object.__getattribute__(holder, key))
-    return _number(source[key]) if isinstance(source, list) or shape_of(source) == BUFFER else _NAN
+        return object.__getattribute__(holder, key)
+    return source[key] if isinstance(source, list) or shape_of(source) == BUFFER else None
 
 
 def _number(value: Any) -> float:
@@ -125,6 +143,8 @@ def _node(thread: _Thread, holder: object, table: object, key: object, row: obje
     if last is not node and not (node.is_held and last.is_held):
         _link(thread, node, last)
         _link(thread, last, node)
+        _link_across_gap(thread, node, last)
+        _link_across_gap(thread, last, node)
     return node
 
 
@@ -151,6 +171,16 @@ def _link(thread: _Thread, parent: _Node, child: _Node) -> None:
     if not child.is_held and (found := _seat(parent.subject, child.subject)) is not None:
         child.is_held = True
         thread.facts.append((HELD, parent.number, child.number, *found))
+
+
+def _link_across_gap(thread: _Thread, upper: _Node, lower: _Node) -> None:
+    """Without parent links, only the containers show that an update has passed over a node."""
+    containers = [] if lower.is_held else _parts(upper.subject).values()
+    for entry in (entry for part in containers if isinstance(part, _CONTAINERS) for entry in _entries(part)):
+        middle = thread.nodes.get(id(entry[1]))
+        if middle is not None and _seat(middle.subject, lower.subject) is not None:
+            thread.facts.append((PASSED_OVER, upper.number, middle.number, lower.number))
+            return
 
 
 def _parts(subject: object) -> dict[str, Any]:
@@ -199,13 +229,25 @@ def _fields(subject: object) -> dict[str, object]:
 
 
 def _describe_with_parts(fields: dict[str, object], name: str, state: object, owner: object) -> None:
-    inner = _parts(state) if _is_record(state) or (isinstance(state, tuple) and field_names(state)) else {}
+    has_names = _is_record(state) or (isinstance(state, tuple) and field_names(state))
+    inner = _parts(state) if has_names or _is_board_with_extras(state) else {}
+    if has_names:
+        fields[f"{name}.{CLASS_FIELD}"] = type(state).__name__
     prints_itself = _is_record(state) and shape_of(state) == PRINTED_RECORD
     for inner_name, part in inner.items():
         if type(part) in _PLAIN or not (prints_itself or _is_record(part) or _holds_nodes(part, owner)):
             _describe(fields, f"{name}.{inner_name}", part)
     if prints_itself or len(inner) <= _MOST_FIELDS:
         _describe(fields, name, state)
+
+
+def _is_board_with_extras(state: object) -> bool:
+    """As `(board, player)` is, and a tuple of cells or of rows is not."""
+    return (
+        type(state) is tuple
+        and len(state) <= _MOST_STATE_PARTS
+        and len({type(part) for part in state} - {type(None)}) > 1
+    )
 
 
 def _holds_nodes(part: Any, subject: object) -> bool:

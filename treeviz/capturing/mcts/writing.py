@@ -4,9 +4,10 @@ from collections import Counter
 from itertools import pairwise
 from math import isnan
 
+from treeviz.capturing.mcts.blame import site_and_remark
 from treeviz.capturing.mcts.messages import Plan
 from treeviz.capturing.mcts.roles import Roles
-from treeviz.capturing.mcts.simulations import Node, Step
+from treeviz.capturing.mcts.simulations import Node, Step, in_nearest_view
 from treeviz.capturing.mcts.views import Views
 from treeviz_traces import vocabulary as codes
 from treeviz_traces.records import Result
@@ -74,11 +75,8 @@ class SearchWriter:
 
     def _info(self) -> dict[str, object]:
         plan, views = self._plan, self._views
-        if views.is_reversed:
-            blames_selection = plan.turns_in_selection or not plan.credits_by_player
-        else:
-            blames_selection = plan.turns_in_selection and not self.roles.has_extra_turns
-        gaps = [views.doubt] if views.doubt and plan.total else []
+        site, remark = site_and_remark(plan, views, self.roles.has_extra_turns)
+        gaps = [gap for gap in (views.doubt, views.caveat) if gap and plan.total]
         gaps += [] if plan.total else ["no single total was found beside the visits, so rewards were not recorded"]
         gaps += (
             ["under virtual losses, visits and totals are added up afresh, so the program's own are not checked"]
@@ -90,10 +88,10 @@ class SearchWriter:
             "function": plan.update[2],
             "roles": self.named_roles(),
             "keeps_means": plan.keeps_means,
-            "result_site": list(plan.selection if blames_selection else plan.update),
+            "result_site": list(site),
             "not_recorded": gaps,
             "shares_nodes": self.roles.shares_nodes,
-            "is_reversed": views.is_reversed,
+            "perspective_remark": remark,
             "views_unknown": bool(views.doubt),
         }
 
@@ -124,14 +122,15 @@ class SearchWriter:
     def _write_outcome(self, path: list[Step], ply: int) -> tuple[float, int]:
         """Return the node's reward, and a mark if that is no number."""
         step, plan = path[ply], self._plan
-        self._writer.set_site(
-            self._writer.site(*(step.place if step.place and not self._skips_ancestors else plan.update))
-        )
+        is_misled = self._skips_ancestors or plan.feeds_total_back  # the fault is in what the store is handed
+        self._writer.set_site(self._writer.site(*(step.place if step.place and not is_misled else plan.handover)))
         self._write_visits(ply, step.visits, step.total)
         if not plan.total or not (step.place or ply):
             return UNKNOWN, 0
         if isnan(step.reward) and not isnan(step.visits):
             return UNKNOWN, codes.NOT_A_NUMBER
+        if plan.feeds_total_back and step.place:
+            return in_nearest_view(path[-1].reward, step.reward), 0
         return path[-1].reward if self._skips_ancestors else step.reward, 0
 
 

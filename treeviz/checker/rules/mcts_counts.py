@@ -92,7 +92,7 @@ class Counts(Inspector):
         if not tally.is_new:
             return
         sign = -1.0 if node.marks & NEGATED else 1.0
-        mend = "Add the reward to the total of each node on the path."
+        mend = "Add the simulation's reward, and nothing else, to the total of each node on the path."
         if node.total == node.value:
             mend = "The total was replaced by the latest reward: add it, with `+=`."
         elif self.ledger.info.get("keeps_means"):

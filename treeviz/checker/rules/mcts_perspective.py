@@ -53,6 +53,7 @@ class Evidence:
         self.against_mover: i64 = 0
         self.selections: i64 = 0
         self.draft: Tally | None = None
+        self.example_weight: i64 = 0  # the product of the visits of the two moves that the draft cites
 
     def amount(self) -> i64:
         return self.for_mover + self.against_mover
@@ -92,7 +93,9 @@ class Perspective(Inspector):
     def end_trace(self) -> None:
         sides = list(self._evidence)
         self._account.judged = self._account.judged or any(side.amount() >= _LEAST_EVIDENCE for side in sides)
-        mend = _mend(sides, bool(self.ledger.info.get("is_reversed")))
+        mend = _mend(sides)
+        if remark := self.ledger.info.get("perspective_remark"):
+            mend = f"{mend} {remark}"
         for side in sides:
             draft = side.draft
             if draft is not None and side.is_damning():
@@ -118,6 +121,11 @@ class Perspective(Inspector):
         if draft is None:
             draft = evidence.draft = ledger.draft(self._account, node, ledger.result_site or child.call_site, 0)
             draft.alongside = -1  # wrong counts at any node mislead selection at the others
+        # The best-founded means convince most.
+        weight = ledger.tree.visits[ledger.tree.rival] * ledger.tree.visits[child.branch]
+        if weight > evidence.example_weight:
+            evidence.example_weight = weight
+            draft.search, draft.step, draft.path = ledger.search, node.step, ledger.path(node)
             rival = self._describe(ledger.tree.rival_move, ledger.tree.rival)
             draft.explain(
                 f"{ledger.where(node)}, where {'MAX' if node.sign > 0 else 'MIN'} moves, selected "
@@ -152,7 +160,7 @@ def _no_evidence() -> vec[Evidence]:
     return vec[Evidence]([Evidence() for _ in range(4)])
 
 
-def _mend(sides: list[Evidence], is_reversed: bool) -> str:
+def _mend(sides: list[Evidence]) -> str:
     if not (sides[0].is_damning() or sides[1].is_damning()):
         return (
             "The opponent is assumed to help. Turn the reward at each change of mover on the way up, or let the "
@@ -160,8 +168,7 @@ def _mend(sides: list[Evidence], is_reversed: bool) -> str:
         )
     if any(side.for_mover > max(side.against_mover, _LEAST_EVIDENCE) for side in sides):
         return "Turn the reward only where the mover changes: players need not alternate."
-    misere = " (This assumes that ending the game does not always lose; if it does, say misère in a comment.)"
     return (
         "Each side selects what is best for its opponent. Keep a node's total for the player who moved into it, or "
-        f"turn the child's mean to the mover's view in selection.{misere if is_reversed else ''}"
+        "turn the child's mean to the mover's view in selection."
     )

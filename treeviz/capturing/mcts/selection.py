@@ -1,0 +1,75 @@
+"""Finds where a search weighs its children, and what that code does to the sign of their means."""
+
+import ast
+from dataclasses import dataclass
+
+from treeviz.capturing.mcts.finding import Statistics, explores, field_of, parts_behind
+from treeviz.capturing.mcts.flow import Flow
+from treeviz.capturing.project import Function, Project
+from treeviz.capturing.syntax import called_name, constant_number, is_minus, within
+
+
+@dataclass
+class Selection:
+    function: Function
+    node: ast.expr
+    means: set[str]  # the total's field, and the functions and properties that return it or its mean
+
+    def turns_by_side(self) -> bool:
+        """Whether the mean gets a sign that can differ from node to node."""
+        nodes = self.function.nodes
+        exploration = within(filter(explores, nodes))
+        picks_either_end = {"min", "max"} <= {called_name(node).removeprefix("arg") for node in nodes}
+        return picks_either_end or any(self._chooses_sign(node) for node in nodes if node not in exploration)
+
+    def turns_at_all(self) -> bool:
+        nodes = self.function.nodes
+        return self.turns_by_side() or any(
+            self._turns(node) or called_name(node) in ("min", "argmin") for node in nodes
+        )
+
+    def reads_mean(self, node: ast.AST) -> bool:
+        parts = parts_behind(self.function, node)
+        return any(field_of(part) in self.means or called_name(part) in self.means for part in parts)
+
+    def _chooses_sign(self, node: ast.AST) -> bool:
+        match node:
+            case ast.IfExp(body=body, orelse=orelse):
+                return any(constant_number(branch) == -1 or self._turns(branch) for branch in (body, orelse))
+            case ast.If():
+                return any(map(self._turns, ast.walk(node)))
+            case ast.BinOp(left=left, op=ast.Mult(), right=right):
+                return any(
+                    isinstance(factor, ast.Name | ast.Attribute | ast.Subscript)
+                    and self.reads_mean(mean)
+                    and not any(map(explores, ast.walk(mean)))
+                    for factor, mean in ((left, right), (right, left))
+                )
+        return False
+
+    def _turns(self, node: ast.AST) -> bool:
+        is_mirror = isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub) and constant_number(node.left) == 1
+        return (is_mirror or is_minus(node)) and self.reads_mean(node)
+
+
+def find_selection(project: Project, flow: Flow, statistics: Statistics) -> Selection:
+    """The division that most likely steers: of the total, in a function that explores.
+
+    A formula that is handed plain numbers knows no side, so its caller stands for it.
+    """
+    total = statistics.totals[0].field if statistics.totals else ""
+    division = max(
+        statistics.divisions,
+        key=lambda division: (any(map(explores, division.function.nodes)), total in division.above),
+    )
+    means = {total, *(function.name for function in project.functions if _returns(function, total))} - {""}
+    places = [(division.function, division.node), *flow.callers(division.function)]
+    options = [Selection(function, node, means) for function, node in places]
+    return next((option for option in options if option.reads_mean(option.function.node)), options[0])
+
+
+def _returns(function: Function, total: str) -> bool:
+    returns = [node for node in function.nodes if isinstance(node, ast.Return)]
+    is_getter = len(function.parameters) == 1 and not any(map(explores, function.nodes))
+    parts = (part for node in returns for part in parts_behind(function, node))
+    return is_getter and any(field_of(part) == total for part in parts)
