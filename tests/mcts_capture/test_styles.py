@@ -7,6 +7,7 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -172,6 +173,36 @@ def test_estimates_that_selection_does_not_turn_are_found_far_from_the_end_of_th
     start = games.Coins((3, 9, 1, 2, 7, 5, 4, 8) * 5)
     (finding,) = treeviz.check(captured(bot, start)[0]).findings
     assert finding.rule == "mcts-perspective"
+
+
+def test_a_reward_that_starts_in_one_players_view_is_listed_as_not_checked(load):
+    bot, games = load("plain_dicts", 'result if node["s"].who else -result', "result")
+    report = treeviz.check(captured(bot, games.Matches())[0])
+    assert any("leaf's own player" in gap.reason for gap in report.not_checked)
+
+
+@pytest.mark.parametrize(("sign", "rules"), [("", []), ("-", ["mcts-perspective"])])
+def test_a_total_of_winners_is_judged_in_a_game_with_extra_turns(load, sign, rules):
+    bot, games = load(
+        "outcome_tallies", "mine = -1 if self.parent.state.who else 1", f"mine = {sign}self.parent.state.sign"
+    )
+
+    class Signed(NamedTuple):
+        game: games.Sowing
+        sign: int = 1
+
+        def result(self):
+            return self.game.result()
+
+        def moves(self):
+            return self.game.moves()
+
+        def play(self, move):
+            after = self.game.play(move)
+            return Signed(after, 1 - 2 * after.who)
+
+    report = treeviz.check(captured(bot, Signed(games.Sowing()))[0])
+    assert [finding.rule for finding in report.findings] == rules
 
 
 def test_the_example_in_a_finding_rests_on_many_visits(load):

@@ -20,7 +20,7 @@ def site_and_remark(plan: Plan, views: Views, has_extra_turns: bool) -> tuple[Pl
 def _blames_selection(plan: Plan, views: Views, has_extra_turns: bool) -> bool:
     if views.is_reversed:
         # Totals for the side to move are a convention, but wins that are counted for it are a slip.
-        counts_wins = plan.credits_by_player and not (plan.credit and plan.credit.is_estimate)
+        counts_wins = not plan.credit.is_estimate if plan.credit else plan.credits_by_player
         return plan.turns_in_selection or not counts_wins
     if views.has_one_view:
         return plan.turns_by_side and not has_extra_turns

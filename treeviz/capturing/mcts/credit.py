@@ -6,7 +6,7 @@ import re
 from treeviz.capturing.mcts.finding import Cell, field_of
 from treeviz.capturing.mcts.flow import Handover
 from treeviz.capturing.mcts.messages import Credit
-from treeviz.capturing.syntax import alternatives, constant_number, is_minus, place
+from treeviz.capturing.syntax import alternatives, called_name, constant_number, is_minus, last_name, place
 
 # With such a word, the player in the update may not be the one who gains.
 _LOSING = re.compile(r"los[est]|cost|regret|penalt|oppo|other|enemy|stuck", re.I)
@@ -16,6 +16,14 @@ def compares_players(handover: Handover) -> bool:
     """Whether the update works out each node's reward from who won, rather than carrying one along."""
     parts = [part for source in (*handover.values, *handover.tests()) for part in ast.walk(source)]
     return any(isinstance(part, ast.Compare | ast.Call | ast.Subscript) for part in parts)
+
+
+def adds_winner(handover: Handover) -> bool:
+    return any(_is_winner(value) for value in handover.values)
+
+
+def _is_winner(value: ast.expr) -> bool:
+    return "winner" in (called_name(value) or last_name(place(value))).lower()
 
 
 def credit_of(cell: Cell, handover: Handover) -> Credit | None:
@@ -63,7 +71,7 @@ def _credit_in(value: ast.expr, node: str) -> Credit | None:
         case ast.IfExp():
             return _credit_in_choice(value, node)
         case ast.BinOp(left=left, op=ast.Mult(), right=right):  # `winner * node.mover`, where players are 1 and -1
-            players = [player for player, other in ((left, right), (right, left)) if "winner" in place(other).lower()]
+            players = [player for player, other in ((left, right), (right, left)) if _is_winner(other)]
             return _player(players[0], node) if players else None
         case ast.Call(func=ast.Name(id="int" | "float"), args=[test]):
             return _credit_in(test, node)

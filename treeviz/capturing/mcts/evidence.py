@@ -5,7 +5,7 @@ import re
 
 from treeviz.capturing.mcts.finding import Cell, Statistics, explores, field_of, fields_behind, parts_behind
 from treeviz.capturing.mcts.flow import Flow
-from treeviz.capturing.mcts.credit import compares_players, credit_of
+from treeviz.capturing.mcts.credit import adds_winner, compares_players, credit_of
 from treeviz.capturing.mcts.selection import find_selection
 from treeviz.capturing.mcts.messages import PLAYER_NAME, Place, Plan, Store
 from treeviz.capturing.project import Function, Project
@@ -91,7 +91,7 @@ def plan_of(project: Project, flow: Flow, statistics: Statistics, stores: dict[i
         selection=_place(selection.function, selection.node),
         keeps_means=bool(total) and _keeps_means(statistics),
         has_virtual_loss=statistics.has_virtual_loss,
-        tallies_outcomes=statistics.tallies_outcomes,
+        adds_winner=statistics.tallies_outcomes or adds_winner(handovers[update]),
         reads_parent_count=any(_reads_count(division.function, counter.field) for division in statistics.divisions),
         credits_by_player=any(compares_players(handovers[cell]) for cell in statistics.totals),
         turns_in_selection=selection.turns_at_all(),

@@ -48,7 +48,7 @@ class Plan(NamedTuple):
     selection: Place
     keeps_means: bool
     has_virtual_loss: bool
-    tallies_outcomes: bool
+    adds_winner: bool  # the reward is the winning player itself, as 1 or -1
     reads_parent_count: bool
     credits_by_player: bool  # the update compares who won with a node's player
     turns_in_selection: bool  # selection changes a mean's sign, or tests the side

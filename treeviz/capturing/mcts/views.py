@@ -81,6 +81,11 @@ class Views:
             self.doubt = "nothing shows an opponent, so the game was taken to have one player"
         elif scheme and self._is_upside_down(plan, endings):
             self._orientation, self.is_reversed = -self._orientation, True
+        elif not (self.has_one_view or roles.has_extra_turns or plan.credit) and _are_one_sided(endings):
+            self.caveat = (
+                "one player won every game that ended in the tree, whoever ended it: either the position is one-sided, "
+                "or the reward does not start in the view of the leaf's own player, and the trace cannot tell which"
+            )
         self._root_view = self._find_root_view()
 
     def sides(self, path: list[Step]) -> Signs:
@@ -169,7 +174,7 @@ class Views:
     def _is_upside_down(self, plan: Plan, endings: list[_Ending]) -> bool:
         """Whether the totals that selection takes for a mover's own are really the opponent's."""
         if self._roles.has_extra_turns:
-            return self._serves_the_other_player(plan)
+            return self._agreement_with_credit(plan) < 0
         if any(end.outcome > 0 for end in endings):
             return False
         agreement = self._agreement_with_credit(plan)
@@ -185,6 +190,8 @@ class Views:
 
     def _agreement_with_credit(self, plan: Plan) -> int:
         """1 if selection takes a total for the player whom the update credits, -1 if for the other, 0 if unknown."""
+        if self._has_selected and self.has_one_view and plan.adds_winner:
+            return self._agreement_with_winner()
         if plan.credit is None or self.has_one_view or not self._has_selected:
             return 0
         credited = self._roles.mover_in(plan.credit.field) * (-1 if plan.credit.is_opponent else 1)
@@ -204,12 +211,16 @@ class Views:
                     gains.append((estimate - estimates[path[-2].node]) * self.sides(path)[-2])
         return len(gains) >= _LEAST_ESTIMATES and sum(gain < 0 for gain in gains) >= _MOST_MOVES * len(gains)
 
-    def _serves_the_other_player(self, plan: Plan) -> bool:
-        """With extra turns, ending the game says little. But where players are 1 and -1, the outcome 1 is 1's win."""
-        if plan.tallies_outcomes and self.has_one_view and self._first_player in (1, -1):
-            players = {step.node.fields.get(self._roles.turn) for path in self._paths for step in path[1:]}
-            return players == {1, -1} and self._has_selected and self._orientation != self._first_player
-        return self._agreement_with_credit(plan) < 0
+    def _agreement_with_winner(self) -> int:
+        """Where players are 1 and -1, the winner 1 is player 1, unless it stands for a root player who is -1."""
+        turn = self._roles.turn
+        if {step.node.fields.get(turn) for path in self._paths for step in path[1:]} != {1, -1}:
+            return 0
+        first_player = self._first_player
+        if not self._follows_turn_field:
+            reply = max(self._paths, key=len)[1].node
+            first_player = self._roles.mover_in(turn) * (1 if reply.fields.get(turn) == 1 else -1)
+        return self._orientation if first_player == 1 else int(first_player == self._orientation)
 
     def _has_opponent(self, plan: Plan, endings: list[_Ending]) -> bool:
         """The source hands over a turn; or rewards are wins and losses, and who ends the game settles which."""
@@ -227,6 +238,10 @@ def _are_enough_losses(endings: list[_Ending]) -> bool:
     both_lose = len({end.mover for end in endings}) == 2 and len(endings) >= _LEAST_ENDINGS
     one_chooses_to = sum(end.is_chosen for end in endings) >= _LEAST_ENDINGS_OF_ONE_SIDE
     return both_lose or one_chooses_to
+
+
+def _are_one_sided(endings: list[_Ending]) -> bool:
+    return len({end.mover for end in endings}) == 2 and len({end.mover * end.outcome for end in endings}) == 1
 
 
 def _equal(first: float, second: float) -> bool:
