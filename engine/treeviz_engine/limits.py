@@ -96,8 +96,7 @@ class Limits:
         most: i64 = min(MAX_SEARCH_PLIES, _stack_bytes() // _STACK_BYTES_A_PLY)
         if ply >= most:
             raise LimitError(
-                f"the search is deeper than the limit of {most:,} plies. "
-                "If the game can go on for ever, give a depth."
+                f"the search is deeper than the limit of {most:,} plies. If the game may never end, give a depth."
             )
         self._safe_plies = min(2 * ply, most)
         if __file__.endswith(".py"):  # uncompiled, the search also counts against Python's own limit
