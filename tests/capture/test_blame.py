@@ -10,6 +10,7 @@ from capture.tracing import HERE, traced, write
 FAULTS = [
     # style, sound text, faulty text, rule, text on the line that is blamed, words of the message
     ("scores_on_the_moves", "count:], not ours", "count:], ours", "wrong-backup", "reply = choose", "same side"),
+    ("list_of_scored_moves", "< record", "> record", "wrong-backup", "return moves[best]", "the lowest"),
     ("best_move_to_the_front", "value > record", "value >= record", "tie-on-bound", ">= record", "cut short"),
     ("best_move_to_the_front", "self.taken -= count", "self.taken -= 1", "state-not-restored", "def back", "Take back"),
     (

@@ -124,7 +124,8 @@ def item_of(unit: Unit, call: ast.Call, site: CallSite, offered: set[str]) -> st
     """The expression that names the move at this call. Sets the site's `label_paths` to match."""
     loops = unit.move_loops.get(call, [])
     site.loops = len(loops)
-    if len(loops) == 1 and (fetched := _fetched_move(unit, loops[0], call, offered)):
+    fetched = _scored_move(unit, loops[0], call) if loops else ""
+    if fetched or (len(loops) == 1 and (fetched := _fetched_move(unit, loops[0], call, offered))):
         site.label_paths = [()]
         return fetched
     targets = [loop.target for loop in loops]
@@ -153,6 +154,21 @@ def _move_paths(loop: Loop, offered: set[str], handed: set[str]) -> list[tuple[i
     if source == "enumerate":
         chosen = chosen or [path for path in every.values() if path[:1] == (1,)]
     return chosen or [path for name, path in every.items() if name not in handed] or list(every.values())
+
+
+def _scored_move(unit: Unit, loop: Loop, call: ast.Call) -> str:
+    """The record that the loop makes for a move and later writes the score on; or its only field, as `move.square`."""
+    flow, inside = unit.flow, within([loop.whole])
+    records = {first_name(score.name) for score in flow.scored.values() if score.node in inside}
+    made = [
+        binding
+        for binding in flow.bindings
+        if first_name(binding.name) in records and isinstance(binding.node, ast.Assign) and binding.node in inside
+        if end(binding.node) < start(call) and set(flow.guards(binding.node)) <= set(flow.guards(call))
+    ]
+    if not made or not isinstance(made[0].target, ast.Name):
+        return ""
+    return ast.unparse(made[1].target if len(made) == 2 and not flow.has_result(made[1].value) else made[0].target)
 
 
 def _fetched_move(unit: Unit, loop: Loop, call: ast.Call, offered: set[str]) -> str:

@@ -51,9 +51,15 @@ class Effects:
         names = {write.name for write in moved}
         unread = names - self._read_names()
         reordered = {name for unit in units for name in _reordered(unit.function)}
-        self.ignored = frozenset(({write.name for write in others} - names) | self.counters | unread | reordered) - {
-            "self"
+        scores = {
+            last_name(score.name)
+            for unit in units
+            for score in unit.flow.scored.values()
+            if "." in score.name
+            and any(loop.target and place(loop.target) == first_name(score.name) for loop in unit.loops)
         }
+        aside = ({write.name for write in others} | scores) - names
+        self.ignored = frozenset(aside | self.counters | unread | reordered) - {"self"}
         self.overwritten = frozenset(names - {write.name for write in moved if not write.is_fresh_value})
 
         functions = self._searching.union(self._summaries)

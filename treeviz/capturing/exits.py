@@ -201,8 +201,15 @@ class Exits:
             if all(map(self._is_own, alternatives(binding.value))) or self._is_replaced(binding, statement):
                 continue
             is_late = unit.region is None and not flow.is_before(statement, unit.callees)
-            if binding.node in in_loops or (is_late and flow.guards(statement)):
+            if binding.node in in_loops or (is_late and flow.guards(statement) and not self._starts_choice(binding)):
                 yield statement
+
+    def _starts_choice(self, binding: Binding) -> bool:
+        """`best = -1000`, before a second loop that picks among the results that the first has collected."""
+        flow = self._flow
+        loops = within(later for later in flow.following(binding.node) if later in flow.loops)
+        is_improved = any(other.node in loops and flow.carries(other.value) for other in flow.definitions(binding.name))
+        return is_improved and flow.function.local_names.isdisjoint(mentions(binding.value))
 
     def _is_own(self, value: ast.expr) -> bool:
         """Whether a value comes from the children or the window, and from nothing else."""

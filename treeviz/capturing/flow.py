@@ -72,6 +72,7 @@ class Flow:
         every += self._scores_read_again()
         self.stores = [binding for binding in every if self._is_store(binding)]
         self.bindings = [binding for binding in every if not self._is_store(binding)]
+        self._places = {node for node, loop in self.loops.items() if _counts_places(loop)}
         self.carriers = self.spread(set(), self.has_result)
 
     # Structure
@@ -145,7 +146,7 @@ class Flow:
 
     def _holders(self, binding: Binding, bindings: list[Binding]) -> Iterator[str]:
         """For `move.score = search(...)`, the lists that `move` comes from or is put in."""
-        if not self.results or isinstance(binding.target, ast.Name) or binding.node in self.results:
+        if not self.results or isinstance(binding.target, ast.Name) or not isinstance(binding.node, ast.Assign):
             return
         results = {other.name for other in bindings if self.has_result(other.value)}
         if self.has_result(binding.value) or not results.isdisjoint(mentions(binding.value)):
@@ -153,11 +154,16 @@ class Flow:
             for loop in self.loops_around(binding.node):
                 if loop.target and loop.iterable and place(loop.target) == item and place(loop.iterable):
                     yield place(loop.iterable)
-            if item != binding.name:
-                yield from (other.name for other in bindings if other.collects and place(other.value) == item)
+            appended = [other for other in bindings if other.collects and isinstance(other.value, ast.Name)]
+            yield from (other.name for other in appended if place(other.value) == item)
 
     def _scores_read_again(self) -> Iterator[Binding]:
         """In `max(moves, key=lambda other: other.score)`, `other.score` is what `move.score` was given."""
+        for holder, given in self.scored.items():
+            if "." in given.name:  # and so is `moves[i].score`
+                yield Binding(
+                    holder + given.name.removeprefix(first_name(given.name)), given.target, given.node, given.target
+                )
         for loop in self.loops.values():
             score = self.scored.get(place(loop.iterable)) if loop.iterable else None
             if score and isinstance(loop.target, ast.Name) and loop.target.id != first_name(score.name):
@@ -186,7 +192,8 @@ class Flow:
         while more := {
             binding.name
             for binding in self.bindings
-            if binding.name not in found and not found.isdisjoint(self.inputs(binding.value))
+            if binding.name not in found and binding.node not in self._places
+            if not found.isdisjoint(self.inputs(binding.value))
         }:
             found |= more
         return found
@@ -307,6 +314,14 @@ def applied_function(call: ast.Call) -> tuple[ast.expr | None, ast.expr | None]:
         positional = call.args[1] if called_name(call).startswith("arg") and len(call.args) == 2 else None
         return keyword(call, "key") or positional, call.args[0]
     return None, None
+
+
+def _counts_places(loop: Loop) -> bool:
+    """`for i in range(len(scores))`: `i` owes nothing to what the list holds."""
+    iterable = loop.iterable
+    return (
+        isinstance(iterable, ast.Call) and called_name(iterable) == "range" and "len" in map(called_name, iterable.args)
+    )
 
 
 def _bindings_at(node: ast.AST) -> Iterator[Binding]:

@@ -112,6 +112,7 @@ def _weighs_results(unit: Unit, loop: Loop) -> bool:
     flow, inside = unit.flow, within([loop.whole])
     collected = {binding.name for binding in flow.bindings if binding.node in inside and binding.collects}
     collected |= {binding.name for binding in flow.bindings if loop.whole in within([binding.value])}
+    collected |= {holder for holder, score in flow.scored.items() if score.node in inside}
     for choice in flow.choices:
         if isinstance(choice, ast.Call):
             is_running = choice in inside and len(choice.args) > 1
