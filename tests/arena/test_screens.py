@@ -153,6 +153,7 @@ def test_a_game_is_played_on_the_board_and_a_reply_opens_its_search(page, serve)
     assert (trace.move, trace.totals.nodes) == (reply.move, reply.nodes)
 
     page.go_back()
+    expect(page.locator(".play-history li")).to_have_count(2)  # until then, the board is still Replay's
     for plies in (4, 6):
         page.locator("[data-move]").first.focus()
         page.keyboard.press("Enter")
