@@ -64,3 +64,8 @@ def test_a_table_finding_gives_the_path_of_the_node_that_stored_the_value(tmp_pa
         storer = trace.searches[finding.search].node_at(int(step))
         assert storer.path == tuple(path.split())
         assert storer.value == trace.searches[finding.search].node_at(finding.step).value
+
+
+def test_including_a_package_that_is_not_installed_gets_a_remark():
+    report = traced(HERE / "styles" / "picked_by_flag.py", include=["no_such_package", "chess"]).report
+    assert report.remarks == ["--include no_such_package had no effect: no package of that name is installed."]

@@ -181,6 +181,17 @@ class Exits:
         others = flow.fresh - {name}
         return any(each.value in flow.choices or others & flow.inputs(each.value) for each in flow.definitions(name))
 
+    def returns_leaves_unstored(self) -> bool:
+        """Whether the function returns at the depth limit by a way that leads past no table."""
+        return any(
+            not any(map(self._evidence.looks_up, self._reaching(node)))
+            for node in self._flow.nodes
+            if isinstance(node, ast.If)
+            and isinstance(node.body[-1], ast.Return)
+            and self._flow.is_before(node.test, self._unit.callees)
+            if self._unit.counters & mentions(node.test) and self._window.isdisjoint(mentions(node.test))
+        )
+
     def narrows(self) -> bool:
         return any(binding.name in self._window for binding in self._early_bindings())
 

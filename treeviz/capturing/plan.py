@@ -130,6 +130,7 @@ class Plan:
     is_quiescence: bool = False
     is_strict: bool = False
     narrows: bool = False
+    stores_leaves: bool = False  # a table may get the results of the depth limit, or of quiescence
     adjusts: bool = False
     adjusts_by: set[str] = field(default_factory=set)
     chooses_move: bool = False

@@ -173,6 +173,11 @@ class Planner:
         if unit.kind == SEARCH:
             plan.narrows = exits.narrows()
             self._plan_stand_pat()
+            has_cache = bool(unit.function.decorators - _PLAIN_DECORATORS)
+            has_table = any(map(self._family.evidence.looks_up, unit.function.node.body))
+            plan.stores_leaves = has_cache or (
+                has_table and (plan.is_quiescence or not exits.returns_leaves_unstored())
+            )
 
     def _plan_stand_pat(self) -> None:
         """An evaluation may compete with the moves only in a search that the main one hands over to, or like one."""

@@ -151,6 +151,7 @@ class Searches:
             "choice_sites": {
                 name: [root.plan.file, line, root.plan.name] for name, line in root.plan.choice_lines.items()
             },
+            "stores_leaves": any(routine.plan.stores_leaves or not routine.plan.has_source for routine in family),
             "narrows": any(routine.plan.narrows for routine in family),
         }
         return info | ({"convention": "negamax"} if main.is_negamax else {})

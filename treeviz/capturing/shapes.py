@@ -23,7 +23,9 @@ MACHINERY: Final = 7  # functions, classes, generators of random numbers: never 
 CLOSED: Final = 8
 
 _BOOKKEEPING: Final = re.compile(
-    r"cache|memo|history|nodes|stats|(^|_)log|parent|rng|_stack$|killer|visited|calls", re.I
+    r"cache|memo|history|nodes|stats|(^|_)log|parent|rng|_stack$|killer|visited|calls"
+    r"|halfmove|fullmove|ep_square",  # in chess these differ between transpositions that a table rightly joins
+    re.I,
 )
 _MACHINERY: Final = (type, FunctionType, BuiltinFunctionType, MethodType, ModuleType, GeneratorType, Random)
 _shapes: Final[dict[type, int]] = {}

@@ -1,6 +1,8 @@
 """What capture found and what it could not do, in words."""
 
+import sys
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from treeviz.capturing.plan import DRIVER, ROOT_LOOP, SEARCH
@@ -48,6 +50,10 @@ def remarks(interpreter: "Interpreter", writer: "EventWriter", scope: "Scope", m
 
 
 def _mistaken_names(interpreter: "Interpreter", scope: "Scope") -> Iterator[str]:
+    for package in scope.include:
+        top = package.partition(".")[0]
+        if top not in sys.modules and not (top and find_spec(top)):
+            yield f"--include {package} had no effect: no package of that name is installed."
     defined = interpreter.functions - {"<module>"}
     for wanted in scope.functions:
         name = wanted.rpartition(":")[2]

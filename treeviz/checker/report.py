@@ -51,7 +51,7 @@ class CheckReport(Report):
         if self.checked_nothing and not self.findings:
             return "Nothing could be checked"
         errors = counted(len(self.errors), "error") if self.errors else "No errors"
-        return f"{errors}, {len(self.advice)} advice" if self.advice else errors
+        return f"{errors}, {counted(len(self.advice), 'piece')} of advice" if self.advice else errors
 
     def headline(self) -> str:
         return f"{self.verdict()} in {counted(self.searches, 'search', 'searches')} ({counted(self.nodes, 'node')})."

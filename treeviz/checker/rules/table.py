@@ -11,7 +11,17 @@ from treeviz.checker.ledger import CAUSE, IMPARTIAL, RE_SEARCHING, SHARED_ENTRIE
 from treeviz.checker.positions import MOST_POSITIONS, Positions, Proofs
 from treeviz.checker.rule import Rule
 from treeviz.checker.visit import CEILING_PROVEN, FLOOR_PROVEN, GUESSED, HAS_WINDOW, INFINITY, UNJUDGED, Visit
-from treeviz_traces.vocabulary import EXACT, GAME_OVER, LOWER, NO_BOUND, TABLE_HIT, UNKNOWN_DEPTH, UPPER
+from treeviz_traces.vocabulary import (
+    DEPTH_LIMIT,
+    EXACT,
+    GAME_OVER,
+    LOWER,
+    NO_BOUND,
+    QUIESCENCE,
+    TABLE_HIT,
+    UNKNOWN_DEPTH,
+    UPPER,
+)
 
 UNSOUND_HIT: Final = Rule(
     name="unsound-table-hit",
@@ -73,7 +83,7 @@ class Table(Inspector):
         if not self.reads_leaves or node.key == 0:
             return
         proofs = self._positions.find(self._board(node.key))
-        if proofs is None:
+        if proofs is None or self._is_never_stored(node):
             return
         depth = _TO_THE_END if node.depth == UNKNOWN_DEPTH or not node.traits & GUESSED else self._depth_searched(node)
         if node.traits & FLOOR_PROVEN:
@@ -94,6 +104,11 @@ class Table(Inspector):
             ledger.techniques |= SHARED_ENTRIES
         if self._outcomes in (1, 2):
             ledger.techniques |= IMPARTIAL
+
+    def _is_never_stored(self, node: Visit) -> bool:
+        """Such a node says nothing of a later hit, which may come from a twin that the table's key joins to it."""
+        is_at_limit = node.marks & QUIESCENCE != 0 or (node.is_leaf and node.reason == DEPTH_LIMIT)
+        return is_at_limit and self.ledger.info.get("stores_leaves") is False
 
     def _note_outcome(self, leaf: Visit) -> None:
         """In a game such as Nim every end is the same for whoever is to move, so negamax needs no side in its key."""
