@@ -152,8 +152,8 @@ def test_a_program_that_waits_for_input_after_its_search(tmp_path):
 
 
 def test_a_quiescence_that_needs_its_cutoffs_keeps_them(monkeypatch):
-    monkeypatch.setattr("treeviz.rerun.verifying._QUIESCENCE_SECONDS", 0.0)
-    report = verified(PROGRAMS / "p36.py")
+    monkeypatch.setattr("treeviz.rerun.verifying._QUIESCENCE_SECONDS", 0.2)
+    report = verified(PROJECT / "examples" / "chess_engine.py")
     assert (report.disagreements, report.not_verified) == ([], {})
     assert "stayed on" in str(report)
 
