@@ -3,6 +3,7 @@
 import re
 import runpy
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -78,3 +79,21 @@ def test_the_kalah_evaluation_counts_exposed_seeds():
     cautious = runpy.run_path("examples/kalah_evaluation.py")["cautious"]
     state = treeviz.state("kalah:pits=3", position="1 0 2 5 1 8 4 6")
     assert cautious(state, 1) == {"store": -1, "exposed": 2}
+
+
+def run_mended(name, faulty, mended, monkeypatch, *arguments):
+    source = Path("examples", name).read_text(encoding="utf-8")
+    assert faulty in source
+    monkeypatch.setattr(sys, "argv", [name, *arguments])
+    exec(compile(source.replace(faulty, mended), name, "exec"), {"__name__": "__main__"})
+
+
+def test_the_connect4_bot_is_wrong_at_depth_7_on_its_own_position(run):
+    assert "value 56," in run("connect4_bot.py", "--moves", "3 3 4", "--depth", 7)
+
+
+def test_mending_the_bots_saves_the_published_work(monkeypatch, capsys):
+    run_mended("connect4_bot.py", "reverse=True", "reverse=maximizing", monkeypatch, "--moves", "3 3 4", "--depth", "6")
+    assert capsys.readouterr().out.endswith(" 2359 log lines\n")
+    run_mended("konane_bot.py", "1, -math.inf, math", "1, best_value, math", monkeypatch, "--moves", "", "--whole-game")
+    assert capsys.readouterr().out.endswith("\n11123 nodes\n")

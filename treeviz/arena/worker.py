@@ -1,6 +1,7 @@
 """The program that a worker process runs: it reads a line-up and then assignments, and answers each with a game."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import shutil
@@ -88,6 +89,7 @@ def _leave(folder: Path) -> NoReturn:
 
 def serve(folder: Path) -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    gc.set_threshold(50_000)  # by default, a search tree is scanned for cycles again and again as it grows
     requests, replies = _take_over_streams()
     lineup: Lineup = pickle.load(requests)
     inbox: SimpleQueue[Assignment] = SimpleQueue()
