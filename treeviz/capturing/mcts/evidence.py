@@ -3,11 +3,11 @@
 import ast
 import re
 
+from treeviz.capturing.mcts.credit import adds_winner, compares_players, credit_of
 from treeviz.capturing.mcts.finding import Cell, Statistics, explores, field_of, fields_behind, parts_behind
 from treeviz.capturing.mcts.flow import Flow
-from treeviz.capturing.mcts.credit import adds_winner, compares_players, credit_of
-from treeviz.capturing.mcts.selection import find_selection
 from treeviz.capturing.mcts.messages import PLAYER_NAME, Place, Plan, Store
+from treeviz.capturing.mcts.selection import find_selection
 from treeviz.capturing.project import Function, Project
 from treeviz.capturing.syntax import called_name, constant_number, last_name, place, within
 
