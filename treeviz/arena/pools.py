@@ -46,7 +46,7 @@ def cluster_pool(lineup: Lineup, address: str) -> Iterator[Pool]:
     try:
         distributed = import_module("distributed")
     except ImportError:
-        raise TreevizError('a scheduler needs Dask. Install it with: pip install "treeviz-search[cluster]"') from None
+        raise TreevizError('a scheduler needs Dask, the extra `cluster`: pip install "dask[distributed]"') from None
     try:
         # A Client that is given a malformed address cannot be closed, and hangs when it is collected.
         distributed.comm.get_address_host_port(address)
