@@ -1,6 +1,7 @@
 """`treeviz.capture()`, on functions that are already defined."""
 
 import importlib.util
+import linecache
 import math
 
 import nbformat
@@ -62,7 +63,8 @@ def test_source_that_changed_after_loading_is_not_used(tmp_path, capsys):
     assert "search was not traced: its source has changed" in capsys.readouterr().err
 
 
-def test_with_no_source_calls_are_recorded_and_the_gap_is_told():
+def test_with_no_source_calls_are_recorded_and_the_gap_is_told(monkeypatch):
+    monkeypatch.setitem(linecache.cache, "<string>", (4, None, ["1+1\n"], "<string>"))  # as after `python -c`
     names = {"treeviz": treeviz}
     exec(SEARCH + "\nwith treeviz.capture() as trace:\n    search(TREE, True)", names)
     assert (names["trace"].value, names["trace"].totals.nodes) == (3, 11)

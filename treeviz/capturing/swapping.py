@@ -36,7 +36,7 @@ class Swap:
         current = {id(value) for value in namespace.values()}
         # A cell that was run again leaves its old functions behind: those that the names hold now must come last.
         for filename in sorted(own, key=lambda name: any(id(function) in current for function in own[name])):
-            if module := _module_of(project, filename):
+            if module := _module_of(project, filename, own[filename]):
                 self._live[module] = own[filename]
             else:
                 self.sourceless += own[filename]
@@ -76,11 +76,13 @@ def _is_own(project: Project, filename: str, functions: list[FunctionType], name
     return project.owns(filename) or any(function.__globals__ is namespace for function in functions)
 
 
-def _module_of(project: Project, filename: str) -> SourceModule | None:
+def _module_of(project: Project, filename: str, functions: list[FunctionType]) -> SourceModule | None:
     if module := project.add_file(filename):
         return module
     source = "".join(linecache.getlines(filename))  # where IPython and the newer prompts keep what was typed
-    return project.add_source(filename, source, _cell_name(filename)) if source else None
+    # Python 3.13 keeps the text of `python -c` as <string>, which is also the name of all code given to `exec`.
+    is_theirs = any(function.__code__.co_name in source for function in functions)
+    return project.add_source(filename, source, _cell_name(filename)) if is_theirs else None
 
 
 def _cell_name(filename: str) -> str:
