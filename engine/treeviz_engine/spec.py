@@ -38,8 +38,9 @@ class Spec:
         self._asked: list[str] = []
         if len(typed) > _LONGEST_SPEC:
             raise TreevizError(f"{shorten(typed)!r} is over the limit of {_LONGEST_SPEC:,} characters for a spec.")
-        if "\0" in typed:
-            raise TreevizError(f"{shorten(typed)!r} holds a null character.")
+        # The other surrogates stand for bytes of a file's name that are not UTF-8.
+        if re.search(r"[\0\ud800-\udc7f\udd00-\udfff]", typed):
+            raise TreevizError(f"{shorten(typed)!r} holds a null character, or one that is not Unicode.")
         parts = _FILE.fullmatch(typed.strip()) or _NAMED.fullmatch(typed.strip())
         found = parts.groupdict() if parts else {}
         self.file: str | None = found.get("file")

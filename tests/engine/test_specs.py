@@ -99,3 +99,9 @@ def test_a_trace_reaches_only_built_in_games(game):
     before = set(sys.modules)
     assert recorded_game({"game": game}) is None
     assert set(sys.modules) == before
+
+
+@pytest.mark.parametrize("character", ["\0", "\ud800"], ids=["null", "lone surrogate"])
+def test_a_name_that_no_file_can_have_is_refused(character):
+    with pytest.raises(treeviz.TreevizError, match="null character"):
+        treeviz.search(f"a{character}.py:Game")
