@@ -4,17 +4,12 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from dash import dcc, html, set_props
+from dash import dcc, html
 from dash.development.base_component import Component
 
 from treeviz.app.jobs import Job
 from treeviz.reporting.charts import plotly_figure
-from treeviz.reporting.report import Chart, Report, Table
-
-
-def navigate(location: str) -> None:
-    """Go to another address, from inside a callback."""
-    set_props("destination", {"data": {"address": location}})
+from treeviz.reporting.report import Chart, Table
 
 
 def widget(module: str, **props: object) -> Component:
@@ -70,15 +65,3 @@ def chart(data: Chart, height: int = 300, **graph: Any) -> Component:
     legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}  # above, since agents' names are long
     figure["layout"] |= {"title": None, "legend": legend, "margin": {"l": 56, "r": 12, "t": 12, "b": 44}}
     return dcc.Graph(figure=figure, config={"displayModeBar": False}, style={"height": height}, **graph)
-
-
-def report_view(report: Report) -> Component:
-    return html.Div(
-        [
-            html.P(report.headline(), className="headline"),
-            html.Div([card(data.title, chart(data)) for data in report.charts()], className="grid"),
-            *(card(data.title, table(data)) for data in report.tables()),
-            *(html.P(note, className="muted") for note in report.notes()),
-        ],
-        className="stack",
-    )
